@@ -1,8 +1,9 @@
 import type { LanguageModelV3Message } from "@ai-sdk/provider";
 import { parse, type Schema, toJsonSchema } from "../runtime/schema.js";
 import type { StepContext } from "../runtime/step.js";
+import { jsonOrNothing, objectsIn } from "../text/json-in-text.js";
 import { assemble, type Ingredients } from "./prompt.js";
-import { jsonOrNothing, objectsIn, proposalsIn } from "./proposals.js";
+import { proposalsIn } from "./proposals.js";
 import { userMessage } from "./transcript.js";
 
 const TRIES = 3;

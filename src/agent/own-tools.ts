@@ -1,8 +1,8 @@
 import type { Criterion } from "../core/brief.js";
-import { fingerprint } from "../core/json.js";
 import { misfit } from "../core/json-schema.js";
 import type { TaskState } from "../core/state.js";
 import type { StepContext } from "../runtime/step.js";
+import { fingerprint } from "../text/json.js";
 import { type ToolSpec, turnTokens } from "./prompt.js";
 import { asData, outputText } from "./transcript.js";
 

@@ -4,15 +4,9 @@ import type { TaskState } from "../core/state.js";
 import type { ModelRequest } from "../runtime/model.js";
 import { toJsonSchema } from "../runtime/schema.js";
 import type { AnyTool } from "../runtime/tool.js";
+import { cutTo, tokensIn } from "../text/cut.js";
 import { situation } from "./situation.js";
-import {
-  cutTo,
-  type Exchange,
-  exchangeOf,
-  type Tools,
-  tokensIn,
-  userMessage,
-} from "./transcript.js";
+import { type Exchange, exchangeOf, type Tools, userMessage } from "./transcript.js";
 
 export type ToolSpec = NonNullable<ModelRequest["tools"]>[number];
 

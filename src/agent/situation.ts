@@ -1,11 +1,10 @@
 import type { Criterion } from "../core/brief.js";
 import { LIMITS, remaining } from "../core/budget.js";
-import { shorten } from "../core/json.js";
 import { conclude } from "../core/ledger.js";
 import { allCriteria, type CriterionStatus, stageCriteria } from "../core/outcome.js";
 import type { TaskState } from "../core/state.js";
+import { shorten, tokensIn } from "../text/cut.js";
 import { unmetCriteria } from "./stuck.js";
-import { tokensIn } from "./transcript.js";
 
 /** The criteria that the agent is working towards: its stage's, or else all of them. */
 export function criteriaInScope(state: TaskState): CriterionStatus[] {

@@ -1,11 +1,11 @@
 import type { Constraint, Criterion } from "../core/brief.js";
 import { type Budget, DEFAULT_BUDGET } from "../core/budget.js";
 import { InputError } from "../core/input-error.js";
-import { toJson } from "../core/json.js";
 import type { Definition } from "../runtime/definition.js";
 import type { Schema } from "../runtime/schema.js";
 import type { Flow } from "../runtime/step.js";
 import type { AnyTool } from "../runtime/tool.js";
+import { toJson } from "../text/json.js";
 import { type AgentOptions, agentStep } from "./agent-step.js";
 import type { Rule } from "./criteria.js";
 

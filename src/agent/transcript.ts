@@ -1,10 +1,10 @@
 import type { LanguageModelV3Message, LanguageModelV3Prompt } from "@ai-sdk/provider";
-import { shorten } from "../core/json.js";
 import type { Call, Visit } from "../core/state.js";
 import type { Reply } from "../runtime/model.js";
 import { unchanging } from "../runtime/secrets.js";
 import { idIn } from "../runtime/step-run.js";
 import type { AnyTool } from "../runtime/tool.js";
+import { cutTo, tokensIn } from "../text/cut.js";
 import { type Proposed, proposalsIn } from "./proposals.js";
 
 /** The keys under which an agent's visit records its turn, and what it said back to a bare reply. */
@@ -17,18 +17,6 @@ export type Tools = ReadonlyMap<string, AnyTool>;
 export interface Exchange {
   messages: LanguageModelV3Prompt;
   tokens: number;
-}
-
-/** An upper estimate for prose and code: a token is rarely under three bytes, in Chinese too. */
-export function tokensIn(text: string): number {
-  return Math.ceil(Buffer.byteLength(text) / 3);
-}
-
-export function cutTo(text: string, tokens: number): string {
-  const size = tokensIn(text);
-  return size <= tokens
-    ? text
-    : shorten(text, Math.max(2, Math.floor((text.length * tokens) / size)));
 }
 
 export function noteIn(visit: Visit, key: string, prefix = "n"): { value?: unknown } | undefined {

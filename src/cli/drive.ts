@@ -1,8 +1,8 @@
 import { InputError } from "../core/input-error.js";
-import { shorten } from "../core/json.js";
 import type { Runtime } from "../runtime/api.js";
 import type { Activity } from "../runtime/services.js";
 import type { RequestView, TaskView } from "../runtime/view.js";
+import { shorten } from "../text/cut.js";
 import { countWorkers } from "../triggers/presence.js";
 import { type Cli, EXIT } from "./cli.js";
 import { editValue } from "./edit-json.js";

@@ -1,6 +1,6 @@
-import { shorten } from "../core/json.js";
 import type { CodeReport, PatchReport } from "../kinds/code/task-patch.js";
 import type { TaskView } from "../runtime/view.js";
+import { shorten } from "../text/cut.js";
 import { renderRequest } from "./render-request.js";
 import { usageLine } from "./render-task.js";
 import { indented, oneLine } from "./terminal-text.js";

@@ -1,6 +1,6 @@
 import type { Event } from "../core/events.js";
-import { shorten } from "../core/json.js";
 import type { Reply } from "../runtime/model.js";
+import { shorten } from "../text/cut.js";
 import { oneLine } from "./terminal-text.js";
 
 /** An event in one line. */

@@ -1,5 +1,5 @@
-import { shorten } from "../core/json.js";
 import type { TaskView } from "../runtime/view.js";
+import { shorten } from "../text/cut.js";
 import { KIND_VIEWS, type KindView } from "./commands.js";
 import { renderRequest } from "./render-request.js";
 import { indented, oneLine } from "./terminal-text.js";

@@ -1,9 +1,10 @@
+import { shorten } from "../text/cut.js";
+import { canonical } from "../text/json.js";
 import { limitPassed } from "./budget.js";
 import { callCost } from "./effects.js";
 import type { Event, EventOf } from "./events.js";
 import { begin, evolve } from "./evolve.js";
 import { clearance, refusal } from "./gate.js";
-import { canonical, shorten } from "./json.js";
 import type { Entry } from "./ledger.js";
 import { judge } from "./outcome.js";
 import { doubtAbout, type Reader } from "./quote.js";

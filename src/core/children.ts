@@ -1,9 +1,9 @@
+import { fingerprint } from "../text/json.js";
 import type { Brief, Criterion } from "./brief.js";
 import { type Budget, LIMITS, remaining } from "./budget.js";
 import { isLent, outOfBudget } from "./effects.js";
 import type { Happening } from "./events.js";
 import type { Failure } from "./failure.js";
-import { fingerprint } from "./json.js";
 import type { Heritage, TaskState } from "./state.js";
 
 const MAX_DEPTH = 3;

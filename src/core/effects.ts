@@ -1,8 +1,8 @@
+import { shorten } from "../text/cut.js";
 import { type Cost, type Limit, limitPassed } from "./budget.js";
 import type { Happening } from "./events.js";
 import { backoffMs, type Failure, isAmbiguous, isTransient, MAX_ATTEMPTS } from "./failure.js";
 import { type Circumstances, clearance, refusal, untrustedIn } from "./gate.js";
-import { shorten } from "./json.js";
 import { type Call, openChildren, type Proposal, type Request, type TaskState } from "./state.js";
 
 export interface Intend {

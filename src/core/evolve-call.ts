@@ -1,9 +1,10 @@
+import { shorten } from "../text/cut.js";
+import { digest, fingerprint } from "../text/json.js";
 import { observe } from "./breakers.js";
 import { charge, type Limit } from "./budget.js";
 import { callCost } from "./effects.js";
 import type { CallEvent, EventOf } from "./events.js";
 import type { Failure } from "./failure.js";
-import { digest, fingerprint, shorten } from "./json.js";
 import { credit, isCheck, withoutFresh } from "./proofs.js";
 import {
   type Call,

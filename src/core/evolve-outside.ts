@@ -1,8 +1,10 @@
+import { shorten } from "../text/cut.js";
+import { fingerprint } from "../text/json.js";
+import { partiesIn } from "../text/parties.js";
 import { freshWatch } from "./breakers.js";
 import type { EventOf, OutsideEvent } from "./events.js";
 import { failCall, receive, withCall } from "./evolve-call.js";
 import { rejectionHint } from "./gate.js";
-import { fingerprint, shorten } from "./json.js";
 import { proofKey, withoutFresh } from "./proofs.js";
 import {
   type Answer,
@@ -14,7 +16,7 @@ import {
   type Visit,
   withEntry,
 } from "./state.js";
-import { partiesIn, partiesInBrief } from "./targets.js";
+import { partiesInBrief } from "./targets.js";
 
 type Change = Partial<TaskState>;
 const SIGNAL_IDS_KEPT = 1000;

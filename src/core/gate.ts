@@ -1,10 +1,11 @@
+import { canonical, fingerprint } from "../text/json.js";
+import { partiesIn, partyOf } from "../text/parties.js";
 import type { Constraint } from "./brief.js";
 import type { Grant } from "./events.js";
 import type { Failure } from "./failure.js";
-import { canonical, fingerprint } from "./json.js";
 import { misfit } from "./json-schema.js";
 import type { Proposal, TaskState } from "./state.js";
-import { partiesIn, partyOf, resourceOf } from "./targets.js";
+import { resourceOf } from "./targets.js";
 
 /** Whether a call may run, given the arguments of the tool's earlier, running and unknown calls. */
 // biome-ignore lint/suspicious/noExplicitAny: each rule is typed by its own tool

@@ -1,5 +1,5 @@
+import { canonical, digest } from "../text/json.js";
 import type { Brief, CalledCriterion, Criterion } from "./brief.js";
-import { canonical, digest } from "./json.js";
 import { misfit } from "./json-schema.js";
 import type { Effect, Receipt } from "./state.js";
 

@@ -1,10 +1,10 @@
 import { InputError } from "../core/input-error.js";
-import { fingerprint } from "../core/json.js";
 import { partiesInBrief } from "../core/targets.js";
 import type { Host } from "../kinds/delegate/host.js";
 import { loadState } from "../runtime/commit.js";
 import { createTask } from "../runtime/create-task.js";
 import { definitionNamed } from "../runtime/services.js";
+import { fingerprint } from "../text/json.js";
 import { readAccounts } from "./accounts-file.js";
 import type { Home } from "./open-home.js";
 

@@ -1,9 +1,9 @@
 import { randomBytes } from "node:crypto";
 import { InputError } from "../core/input-error.js";
-import { shorten } from "../core/json.js";
 import type { Memory, MemoryBook, MemoryItem } from "../runtime/memory.js";
 import { mask } from "../runtime/secrets.js";
 import type { Services } from "../runtime/services.js";
+import { shorten } from "../text/cut.js";
 import type { MemoryFilter } from "./filter.js";
 import { itemOf, type Kept, MEMORIES, nearest, save } from "./kept.js";
 import { relation } from "./relation.js";

@@ -1,5 +1,5 @@
 import { Failed, type Failure } from "../core/failure.js";
-import { shorten } from "../core/json.js";
+import { shorten } from "../text/cut.js";
 import type { Session } from "./step-run.js";
 
 export type Attempt<Value> =

@@ -1,8 +1,8 @@
 import { isLent } from "../core/effects.js";
 import { type Failure, MAX_ATTEMPTS } from "../core/failure.js";
-import { fingerprint, toJson } from "../core/json.js";
 import type { Call } from "../core/state.js";
 import { isDead } from "../store/holder.js";
+import { fingerprint, toJson } from "../text/json.js";
 import { dispatch, reconcile } from "./dispatch.js";
 import { type Prepared, prepare, propose, unparsed, type Wish } from "./propose.js";
 import { mask } from "./secrets.js";

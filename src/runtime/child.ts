@@ -1,9 +1,9 @@
 import type { ChildReport } from "../core/events.js";
 import { replay } from "../core/evolve.js";
 import type { Failure } from "../core/failure.js";
-import { toJson } from "../core/json.js";
 import { toolsThatProve } from "../core/proofs.js";
 import { type Child, hasEnded, type TaskState } from "../core/state.js";
+import { toJson } from "../text/json.js";
 import { readAll } from "./codec.js";
 import { createTask } from "./create-task.js";
 import { receiptsIn } from "./receipts.js";

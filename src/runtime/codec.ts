@@ -1,7 +1,7 @@
 import { type Event, FORMAT } from "../core/events.js";
-import { digest } from "../core/json.js";
 import type { Store, StoredCommit } from "../store/store.js";
 import { StoreError } from "../store/store-error.js";
+import { digest } from "../text/json.js";
 
 /** A value whose JSON is longer than this is stored once, by hash. */
 const INLINE_LIMIT = 2048;

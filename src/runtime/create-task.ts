@@ -1,7 +1,7 @@
 import type { EventOf } from "../core/events.js";
 import { begin } from "../core/evolve.js";
-import { toJson } from "../core/json.js";
 import type { TaskState } from "../core/state.js";
+import { toJson } from "../text/json.js";
 import { commitOf, indexOf } from "./commit.js";
 import type { AnyDefinition } from "./definition.js";
 import { mask } from "./secrets.js";

@@ -1,7 +1,7 @@
 import { type Settle, settle } from "../core/effects.js";
 import { backoffMs, Failed, type Failure, isTransient, MAX_ATTEMPTS } from "../core/failure.js";
-import { toJson } from "../core/json.js";
 import type { Call } from "../core/state.js";
+import { toJson } from "../text/json.js";
 import { bounded, messageOf } from "./bounded.js";
 import { appendFromOutside } from "./outside.js";
 import { DISPATCH_SLACK_MS, type Prepared } from "./propose.js";

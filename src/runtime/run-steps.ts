@@ -1,5 +1,5 @@
-import { toJson } from "../core/json.js";
 import { openChildren } from "../core/state.js";
+import { toJson } from "../text/json.js";
 import { messageOf } from "./bounded.js";
 import { misfitReason, unclaimedEffect } from "./call.js";
 import type { Journal } from "./journal.js";

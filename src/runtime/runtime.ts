@@ -1,11 +1,11 @@
 import { randomUUID } from "node:crypto";
 import type { Brief } from "../core/brief.js";
 import { InputError } from "../core/input-error.js";
-import { toJson } from "../core/json.js";
 import { type Answer, openChildren, type TaskState } from "../core/state.js";
 import type { Steer } from "../core/steering.js";
 import { retireHolder } from "../store/holder.js";
 import type { TaskRow } from "../store/store.js";
+import { toJson } from "../text/json.js";
 import type { BriefChange, LoggedEvent, RunOptions, Runtime } from "./api.js";
 import { readEvents } from "./codec.js";
 import type { AnyDefinition } from "./definition.js";

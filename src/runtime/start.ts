@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import type { Brief } from "../core/brief.js";
 import { briefProblem } from "../core/brief-problem.js";
 import { InputError } from "../core/input-error.js";
-import { fingerprint, toJson } from "../core/json.js";
+import { fingerprint, toJson } from "../text/json.js";
 import { createTask } from "./create-task.js";
 import type { AnyDefinition, Equipment } from "./definition.js";
 import type { Fresh } from "./runner.js";

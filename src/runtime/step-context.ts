@@ -1,9 +1,9 @@
 import type { RecordEvent } from "../core/events.js";
-import { canonical, fingerprint, toJson } from "../core/json.js";
 import { type Claim, conclude, type Entry, type Lead } from "../core/ledger.js";
 import { allCriteria, stageCriteria } from "../core/outcome.js";
 import { doubtAbout } from "../core/quote.js";
 import type { Answer, Signal, TaskState } from "../core/state.js";
+import { canonical, fingerprint, toJson } from "../text/json.js";
 import { carryOut, wishFor } from "./call.js";
 import { runChild } from "./child.js";
 import type { Model, ModelRequest } from "./model.js";

@@ -1,7 +1,7 @@
 import { anchorOf } from "../core/anchor.js";
 import type { Usage } from "../core/budget.js";
 import type { Failure } from "../core/failure.js";
-import { toJson } from "../core/json.js";
+import { toJson } from "../text/json.js";
 import { bounded, messageOf } from "./bounded.js";
 import type { Model, ModelRequest, Reply } from "./model.js";
 import { placeAt } from "./model-queue.js";

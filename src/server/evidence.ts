@@ -1,10 +1,10 @@
 import { setImmediate } from "node:timers/promises";
 import type { Event } from "../core/events.js";
 import { InputError } from "../core/input-error.js";
-import { shorten } from "../core/json.js";
 import type { LoggedEvent } from "../runtime/api.js";
 import { readEvents } from "../runtime/codec.js";
 import type { Store } from "../store/store.js";
+import { shorten } from "../text/cut.js";
 import type { Caller } from "./caller.js";
 import { ownedRow } from "./detail.js";
 

@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
-import { digest } from "../core/json.js";
 import { packagePath } from "../package-path.js";
+import { digest } from "../text/json.js";
 import { HttpError } from "./http-error.js";
 
 /** All that the web inbox is made of. A request chooses among these, and never names a file. */

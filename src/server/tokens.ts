@@ -1,8 +1,8 @@
 import { randomBytes, timingSafeEqual } from "node:crypto";
 import { InputError } from "../core/input-error.js";
-import { digest } from "../core/json.js";
 import { DEFAULT_OWNER } from "../runtime/runtime.js";
 import type { Records } from "../store/store.js";
+import { digest } from "../text/json.js";
 
 /** Tokens are found by their hash before their owner is known, so they share one place. */
 const PLACE = { owner: "", collection: "tokens" };

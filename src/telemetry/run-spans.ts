@@ -10,8 +10,8 @@ import {
 } from "@opentelemetry/api";
 import type { Event, EventOf } from "../core/events.js";
 import type { Failure } from "../core/failure.js";
-import { shorten } from "../core/json.js";
 import type { Reply } from "../runtime/model.js";
+import { shorten } from "../text/cut.js";
 
 const MAX_CONTENT_LENGTH = 16_000;
 /** The conventions' names for providers, where they differ from ours. */

@@ -1,8 +1,8 @@
 import { createHmac, timingSafeEqual } from "node:crypto";
-import { digest } from "../core/json.js";
 import type { Home } from "../home/open-home.js";
 import { TOPIC } from "../kinds/delegate/arrivals.js";
 import { DEFAULT_OWNER } from "../runtime/runtime.js";
+import { digest } from "../text/json.js";
 import { listeners, signalEach } from "./signals.js";
 
 export const MAX_WEBHOOK_BYTES = 256_000;

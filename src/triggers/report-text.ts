@@ -1,7 +1,7 @@
-import { shorten } from "../core/json.js";
 import type { Notice } from "../runtime/notices.js";
 import type { Preview } from "../runtime/tool.js";
 import type { RequestView } from "../runtime/view.js";
+import { shorten } from "../text/cut.js";
 import type { Report } from "./channels/send-report.js";
 
 const REQUEST_TITLES: Record<RequestView["kind"], string> = {

@@ -1,4 +1,3 @@
-import { shorten } from "../core/json.js";
 import type { TaskState } from "../core/state.js";
 import type { Home } from "../home/open-home.js";
 import { type Filter, fits, type MailNews, sendersOf, TOPIC } from "../kinds/delegate/arrivals.js";
@@ -9,6 +8,7 @@ import { waitOf } from "../kinds/delegate/waits.js";
 import { loadState } from "../runtime/commit.js";
 import { DEFAULT_OWNER } from "../runtime/runtime.js";
 import { mask } from "../runtime/secrets.js";
+import { shorten } from "../text/cut.js";
 import { isBehestId } from "../tools/mail/compose.js";
 import type { Mail } from "../tools/mail/mail.js";
 import { isFaultOf, listeners, signalEach } from "./signals.js";

@@ -1,9 +1,9 @@
 import type { Failure } from "../core/failure.js";
-import { canonical } from "../core/json.js";
 import { openAccounts } from "../home/accounts.js";
 import { readAccounts } from "../home/accounts-file.js";
 import type { Home } from "../home/open-home.js";
 import { DEFAULT_OWNER } from "../runtime/runtime.js";
+import { canonical } from "../text/json.js";
 import type { MailAccount, MailCursor } from "../tools/mail/mail-account.js";
 import { onDuty, repeat } from "./duty.js";
 import { noteHealth } from "./health.js";

@@ -1,8 +1,8 @@
 import type { Brief } from "../../core/brief.js";
 import { LIMITS } from "../../core/budget.js";
 import { InputError } from "../../core/input-error.js";
-import { canonical } from "../../core/json.js";
 import { stateOf } from "../../runtime/drive.js";
+import { canonical } from "../../text/json.js";
 import { amendedCheck, type CheckFlags, withAmendFlags } from "../check-flags.js";
 import type { Define } from "../cli.js";
 import { editValue } from "../edit-json.js";

@@ -1,5 +1,5 @@
 import { Option } from "commander";
-import { shorten } from "../../core/json.js";
+import { shorten } from "../../text/cut.js";
 import { REPORT_FLAG, reportPath, writeReport } from "../check-flags.js";
 import type { Define } from "../cli.js";
 import { amount } from "../parse-flags.js";

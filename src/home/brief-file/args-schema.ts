@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
-import { toJson } from "../../core/json.js";
 import type { JsonSchema } from "../../core/json-schema.js";
 import { didYouMean, nearestName } from "../../did-you-mean.js";
+import { toJson } from "../../text/json.js";
 import { fields, numeric } from "./fields.js";
 
 const inner: z.ZodType = z.lazy(() => z.union([z.boolean(), argsSchema]));

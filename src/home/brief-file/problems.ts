@@ -1,7 +1,7 @@
 import type { z } from "zod";
 import { InputError } from "../../core/input-error.js";
-import { shorten } from "../../core/json.js";
 import { didYouMean } from "../../did-you-mean.js";
+import { shorten } from "../../text/cut.js";
 
 export type Path = readonly PropertyKey[];
 

@@ -5,7 +5,7 @@ import type { Brief, Criterion, Stage } from "../../core/brief.js";
 import { briefProblem } from "../../core/brief-problem.js";
 import { DEFAULT_BUDGET } from "../../core/budget.js";
 import { InputError } from "../../core/input-error.js";
-import { toJson } from "../../core/json.js";
+import { toJson } from "../../text/json.js";
 import type { McpServer } from "../../tools/mcp/mcp-server.js";
 import { briefSchema, type WrittenBrief } from "./brief-schema.js";
 import {

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { objectsIn } from "../../agent/proposals.js";
+import { objectsIn } from "../../text/json-in-text.js";
 import { type CodeStep, type Next, stopFor, type Understanding, withRound } from "./progress.js";
 import { baselineText, MAX_FAILURES_SHOWN } from "./prompts.js";
 import { stopped } from "./verify-step.js";

@@ -1,6 +1,7 @@
 import { asData } from "../../agent/transcript.js";
-import { fingerprint, shorten } from "../../core/json.js";
 import type { Signal } from "../../index.js";
+import { shorten } from "../../text/cut.js";
+import { fingerprint } from "../../text/json.js";
 
 /** What a task is told of a mail. The rest stays in the mailbox, for `mail_read`. */
 export interface MailNews {

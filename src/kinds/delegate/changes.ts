@@ -1,5 +1,6 @@
-import { fingerprint, shorten } from "../../core/json.js";
 import type { Criterion, TaskState } from "../../index.js";
+import { shorten } from "../../text/cut.js";
+import { fingerprint } from "../../text/json.js";
 import type { Progress } from "./progress.js";
 
 /** Something that may make the remaining stages wrong. */

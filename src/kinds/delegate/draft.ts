@@ -1,12 +1,12 @@
 import type { LanguageModelV3Prompt } from "@ai-sdk/provider";
 import type { z } from "zod";
-import { jsonOrNothing, objectsIn } from "../../agent/proposals.js";
 import type { Limit } from "../../core/budget.js";
-import { shorten } from "../../core/json.js";
 import { BriefError, problemsOf } from "../../home/brief-file/problems.js";
 import { InputError, type StepContext } from "../../index.js";
 import type { Reply } from "../../runtime/model.js";
 import { toJsonSchema } from "../../runtime/schema.js";
+import { shorten } from "../../text/cut.js";
+import { jsonOrNothing, objectsIn } from "../../text/json-in-text.js";
 
 interface Drafting<Draft, Value> {
   schema: z.ZodType<Draft>;

@@ -1,8 +1,9 @@
-import { cutTo, noteIn, userMessage } from "../../agent/transcript.js";
+import { noteIn, userMessage } from "../../agent/transcript.js";
 import { DEFAULT_BUDGET } from "../../core/budget.js";
-import { fingerprint } from "../../core/json.js";
 import type { AnyTool, Brief } from "../../index.js";
 import { toJsonSchema } from "../../runtime/schema.js";
+import { cutTo } from "../../text/cut.js";
+import { fingerprint } from "../../text/json.js";
 import { forPrompt } from "./arrivals.js";
 import { allWeighed, unweighedChanges } from "./changes.js";
 import { describeStage } from "./describe-wait.js";

@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { partiesIn } from "../../core/targets.js";
 import { refuseIfAny } from "../../home/brief-file/problems.js";
 import { toBrief } from "../../home/brief-file/to-brief.js";
 import { toolProblems } from "../../home/brief-file/tool-uses.js";
 import { type AnyTool, type Brief, InputError } from "../../index.js";
+import { partiesIn } from "../../text/parties.js";
 import { describeRecurrence } from "./describe-wait.js";
 import { line, MAX_STAGES, plannedStage, toolName, writtenStage } from "./planned-stage.js";
 import { settingsOf, withLifetime } from "./settings.js";

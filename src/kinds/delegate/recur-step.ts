@@ -1,5 +1,5 @@
-import { fingerprint } from "../../core/json.js";
 import type { Signal, StepContext, TaskState, Transition } from "../../index.js";
+import { fingerprint } from "../../text/json.js";
 import { formatTime, requireZone } from "../../tools/calendar/zone.js";
 import { fits, listeningFor, topicOf } from "./arrivals.js";
 import { type Due, dueNow, nextTime, type Schedule } from "./cron.js";

@@ -1,5 +1,5 @@
-import { shorten } from "../../core/json.js";
 import { conclude, type TaskState } from "../../index.js";
+import { shorten } from "../../text/cut.js";
 import { allWeighed, leavesOf, unweighedChanges } from "./changes.js";
 import { type LongStep, type Move, progressOf, stopShort } from "./progress.js";
 

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { userMessage } from "../../agent/transcript.js";
 import { DEFAULT_BUDGET } from "../../core/budget.js";
-import { shorten } from "../../core/json.js";
 import type { Home } from "../../home/open-home.js";
 import { type Definition, type StepContext, type Transition, tool } from "../../index.js";
+import { shorten } from "../../text/cut.js";
 import { forPrompt, type MailNews, TOPIC } from "./arrivals.js";
 import { draft } from "./draft.js";
 

@@ -1,6 +1,6 @@
 import { noteIn } from "../../agent/transcript.js";
-import { fingerprint } from "../../core/json.js";
 import type { Answer } from "../../core/state.js";
+import { fingerprint } from "../../text/json.js";
 import { fits, mailIn, topicOf } from "./arrivals.js";
 import { unweighedChanges } from "./changes.js";
 import type { Host } from "./host.js";

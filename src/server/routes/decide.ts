@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Brief } from "../../core/brief.js";
-import { canonical } from "../../core/json.js";
 import { loadState } from "../../runtime/commit.js";
+import { canonical } from "../../text/json.js";
 import { admit } from "../admit.js";
 import type { Caller } from "../caller.js";
 import { HttpError } from "../http-error.js";

@@ -31,9 +31,3 @@ export function stringsOf(value: unknown): string[] {
   if (value === null || typeof value !== "object") return [];
   return Object.values(value).flatMap(stringsOf);
 }
-
-export function shorten(text: string, length: number): string {
-  if (text.length <= length) return text;
-  // Half of a surrogate pair is not valid text, and some providers refuse it.
-  return `${text.slice(0, length - 1).replace(/[\uD800-\uDBFF]$/, "")}…`;
-}
