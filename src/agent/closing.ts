@@ -1,10 +1,9 @@
-import type { LanguageModelV3Message } from "@ai-sdk/provider";
 import { parse, type Schema, toJsonSchema } from "../runtime/schema.js";
 import type { StepContext } from "../runtime/step.js";
 import { jsonOrNothing, objectsIn } from "../text/json-in-text.js";
-import { assemble, type Ingredients } from "./prompt.js";
+import { historyPrompt } from "./history-prompt.js";
+import type { Ingredients } from "./prompt.js";
 import { proposalsIn } from "./proposals.js";
-import { userMessage } from "./transcript.js";
 
 const TRIES = 3;
 const SUMMARY =
@@ -26,13 +25,9 @@ export async function closingTurn(step: StepContext, closing: Closing): Promise<
   let complaint = "";
   for (let tries = 0; tries < TRIES; tries += 1) {
     const build = async ({ contextTokens }: { contextTokens: number }) => {
-      const parts = {
-        ...(await closing.ingredients()),
-        contextTokens,
-        offered: [],
-        request: wanted + complaint,
-      };
-      return { prompt: assemble(parts).map(withoutTools), responseSchema };
+      const parts = await closing.ingredients();
+      const request = wanted + complaint;
+      return { prompt: historyPrompt(parts, { ...parts, contextTokens, request }), responseSchema };
     };
     const turn = await step.generate(build, { key: `closing${tries}`, model });
     if (!turn.ok) return omitted(step, turn.failure.hint);
@@ -55,19 +50,4 @@ function omitted(step: StepContext, why: string): undefined {
 export function parsedOutput(schema: Schema<unknown>, text: string): ReturnType<typeof parse> {
   const unfenced = text.replace(/^\s*```\w*|```\s*$/g, "");
   return parse(schema, jsonOrNothing(unfenced) ?? objectsIn(text).at(-1)?.value ?? text);
-}
-
-/** Some providers refuse past calls in a request that offers no tools, so they are told as text. */
-export function withoutTools(message: LanguageModelV3Message): LanguageModelV3Message {
-  if (message.role !== "assistant" && message.role !== "tool") return message;
-  const lines = message.content.flatMap((part) => {
-    if (part.type === "tool-call")
-      return `I called ${part.toolName} with ${JSON.stringify(part.input)}.`;
-    if (part.type === "tool-result" && "value" in part.output) return String(part.output.value);
-    return part.type === "text" ? part.text : [];
-  });
-  const text = lines.join("\n");
-  return message.role === "tool"
-    ? userMessage(text)
-    : { role: "assistant", content: [{ type: "text", text }] };
 }

@@ -4,7 +4,7 @@ import type { TaskState } from "../core/state.js";
 import type { StepContext } from "../runtime/step.js";
 import { fingerprint } from "../text/json.js";
 import { type ToolSpec, turnTokens } from "./prompt.js";
-import { asData, outputText } from "./transcript.js";
+import { outputText, pageOf } from "./transcript.js";
 
 /** What a call of one of these leads to: words for the model, and perhaps the end of its work. */
 export interface OwnResult {
@@ -80,7 +80,7 @@ const readReceipt: OwnTool = {
         text: "There is no such receipt. Its id is in a <data> tag. To read something new, use another tool.",
       };
     const whole = outputText(step.tools.get(found.tool), found.output);
-    return { text: asData(receipt, whole, offset, turnTokens(step.model?.contextTokens ?? 8000)) };
+    return { text: pageOf(receipt, whole, offset, turnTokens(step.model?.contextTokens ?? 8000)) };
   },
 };
 
@@ -136,7 +136,7 @@ const startChild: OwnTool = {
     const result = await step.child({ goal, doneWhen, tools }, key);
     if (!result.ok) return { text: result.failure.hint };
     return {
-      text: `It succeeded.\n${asData(result.receipt, result.output.summary ?? "", 0, 1000)}`,
+      text: `It succeeded.\n${pageOf(result.receipt, result.output.summary ?? "", 0, 1000)}`,
     };
   },
 };

@@ -5,8 +5,9 @@ import type { ModelRequest } from "../runtime/model.js";
 import { toJsonSchema } from "../runtime/schema.js";
 import type { AnyTool } from "../runtime/tool.js";
 import { cutTo, tokensIn } from "../text/cut.js";
+import { userMessage } from "../text/user-message.js";
 import { situation } from "./situation.js";
-import { type Exchange, exchangeOf, type Tools, userMessage } from "./transcript.js";
+import { type Exchange, exchangeOf, type Tools } from "./transcript.js";
 
 export type ToolSpec = NonNullable<ModelRequest["tools"]>[number];
 

@@ -1,14 +1,14 @@
 import type { Criterion } from "../core/brief.js";
 import { LIMITS, remaining } from "../core/budget.js";
 import { conclude } from "../core/ledger.js";
-import { allCriteria, type CriterionStatus, stageCriteria } from "../core/outcome.js";
+import { type CriterionStatus, criteriaOf, stageCriteria } from "../core/outcome.js";
 import type { TaskState } from "../core/state.js";
 import { shorten, tokensIn } from "../text/cut.js";
 import { unmetCriteria } from "./stuck.js";
 
 /** The criteria that the agent is working towards: its stage's, or else all of them. */
 export function criteriaInScope(state: TaskState): CriterionStatus[] {
-  return state.stage === undefined ? allCriteria(state) : stageCriteria(state, state.stage);
+  return criteriaOf(state, state.stage);
 }
 
 /** The last message of a prompt: where the task stands, with facts apart from guesses. */

@@ -5,6 +5,8 @@ import { unchanging } from "../runtime/secrets.js";
 import { idIn } from "../runtime/step-run.js";
 import type { AnyTool } from "../runtime/tool.js";
 import { cutTo, tokensIn } from "../text/cut.js";
+import { userMessage } from "../text/user-message.js";
+import { asData } from "./as-data.js";
 import { type Proposed, proposalsIn } from "./proposals.js";
 
 /** The keys under which an agent's visit records its turn, and what it said back to a bare reply. */
@@ -19,8 +21,8 @@ export interface Exchange {
   tokens: number;
 }
 
-export function noteIn(visit: Visit, key: string, prefix = "n"): { value?: unknown } | undefined {
-  return visit.notes[idIn(visit.id, prefix, key)];
+export function noteIn(visit: Visit, key: string): { value?: unknown } | undefined {
+  return visit.notes[idIn(visit.id, "n", key)];
 }
 
 export function replyIn(visit: Visit): Reply | undefined {
@@ -89,10 +91,6 @@ function messagesOf(visit: Visit, tools: Tools, room: number): LanguageModelV3Pr
   return [assistant, { role: "tool", content }];
 }
 
-export function userMessage(text: string): LanguageModelV3Message {
-  return { role: "user", content: [{ type: "text", text }] };
-}
-
 function inputOf({ input }: Proposed, tokens: number): unknown {
   if (tokensIn(JSON.stringify(input)) <= tokens) return input;
   const entries = Object.entries(input as object).slice(0, 20);
@@ -124,7 +122,7 @@ function presented(call: Call, tools: Tools, tokens: number): string {
   const edited = call.edit
     ? `The user changed the arguments to ${cutTo(JSON.stringify(call.input), tokens / 2)}\n`
     : "";
-  return edited + asData(call.id, outputText(tools.get(call.tool), call.output), 0, tokens);
+  return edited + pageOf(call.id, outputText(tools.get(call.tool), call.output), 0, tokens);
 }
 
 export function outputText(tool: AnyTool | undefined, output: unknown): string {
@@ -136,13 +134,13 @@ export function outputText(tool: AnyTool | undefined, output: unknown): string {
   return typeof output === "string" ? output : JSON.stringify(output ?? null);
 }
 
-/** Marks outside text as data. It cannot close the mark itself. */
-export function asData(receipt: string, whole: string, offset: number, tokens: number): string {
+/** As much of a receipt as fits, marked as data, and how to read on. */
+export function pageOf(receipt: string, whole: string, offset: number, tokens: number): string {
   const rest = whole.slice(offset);
   const shown = cutTo(rest, tokens);
   const more =
     shown === rest
       ? ""
       : `\nCut short. For more: read_receipt {"receipt":"${receipt}","offset":${offset + shown.length - 1}}`;
-  return `<data receipt="${receipt}">\n${shown.replace(/<(\/?data)/gi, "‹$1")}\n</data>${more}`;
+  return asData(shown, receipt) + more;
 }

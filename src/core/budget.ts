@@ -16,7 +16,12 @@ export type Cost = Partial<Record<Limit, number>>;
 export type Usage = Record<Limit | "inputTokens" | "outputTokens", number>;
 
 export const LIMITS: Limit[] = ["turns", "toolCalls", "reads", "minutes", "usd"];
-export const DEFAULT_BUDGET: Budget = { turns: 50, toolCalls: 200, reads: 200, minutes: 30 };
+export const DEFAULT_BUDGET: Readonly<Budget> = Object.freeze({
+  turns: 50,
+  toolCalls: 200,
+  reads: 200,
+  minutes: 30,
+});
 export const NO_USAGE: Usage = {
   turns: 0,
   toolCalls: 0,

@@ -1,9 +1,17 @@
 import { freshWatch } from "./breakers.js";
+import type { Brief } from "./brief.js";
 import { NO_USAGE } from "./budget.js";
 import type { Event, EventOf, RecordEvent, StepEvent } from "./events.js";
 import { evolveCall } from "./evolve-call.js";
 import { evolveOutside, withNote } from "./evolve-outside.js";
-import { hasEnded, newVisit, openChildren, type TaskState, type Visit } from "./state.js";
+import {
+  type Heritage,
+  hasEnded,
+  newVisit,
+  openChildren,
+  type TaskState,
+  type Visit,
+} from "./state.js";
 import { partiesInBrief } from "./targets.js";
 
 const WINDOW = { visits: 96, characters: 2_000_000 };
@@ -11,15 +19,7 @@ const REMARKS_KEPT = 200;
 
 export function begin(event: EventOf<"created">): TaskState {
   const { id, owner, definition, parent, brief, input, at } = event;
-  const heritage = event.heritage ?? {
-    effects: [],
-    successes: {},
-    rejected: [],
-    forbidden: [],
-    sawPrivate: false,
-    named: partiesInBrief(brief),
-    said: [],
-  };
+  const heritage = event.heritage ?? freshHeritage(brief);
   return {
     ...{ id, owner, definition, parent, brief, input, createdAt: at, updatedAt: at },
     ...{ length: 1, heard: 0, status: "running", visit: newVisit(1, event.step), data: undefined },
@@ -27,6 +27,19 @@ export function begin(event: EventOf<"created">): TaskState {
     ...{ awaited: [], topics: [], usage: NO_USAGE, proofs: {}, edits: 0, done: [], remarks: [] },
     ...{ wakeAt: undefined, workingAt: undefined, parked: undefined },
     ...{ ledger: { entries: [], leads: [] }, watch: freshWatch(0), ...heritage },
+  };
+}
+
+/** What the gate knows of a task that has no parent. */
+export function freshHeritage(brief: Brief): Heritage {
+  return {
+    effects: [],
+    successes: {},
+    rejected: [],
+    forbidden: [],
+    sawPrivate: false,
+    named: partiesInBrief(brief),
+    said: [],
   };
 }
 

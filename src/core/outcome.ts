@@ -22,6 +22,11 @@ export function judge(state: TaskState, outOf?: Limit): Exclude<Outcome, "cancel
   return spent || state.shortOf === outOf ? "budget_exhausted" : "blocked";
 }
 
+/** The criteria of one stage, or with no stage all that the task needs. */
+export function criteriaOf(state: TaskState, stageId?: string): CriterionStatus[] {
+  return stageId === undefined ? allCriteria(state) : stageCriteria(state, stageId);
+}
+
 export function allCriteria(state: TaskState): CriterionStatus[] {
   const own = state.brief.doneWhen.map((criterion) => assess(state, criterion));
   return state.brief.stages?.flatMap((stage) => stageCriteria(state, stage.id)).concat(own) ?? own;
@@ -52,6 +57,7 @@ export function assess(state: TaskState, criterion: Criterion, stage?: string): 
 
 const descriptions = new WeakMap<Criterion, string>();
 
+/** The words in which a task shows a criterion. */
 export function describeCriterion(criterion: Criterion): string {
   if (!descriptions.has(criterion))
     descriptions.set(criterion, criterion.text ?? spellOut(criterion));

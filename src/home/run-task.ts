@@ -1,9 +1,12 @@
-import { agentFlow } from "../agent/task.js";
-import type { Brief } from "../core/brief.js";
-import { conclude } from "../core/ledger.js";
-import type { TaskState } from "../core/state.js";
+import {
+  agentStep,
+  type Brief,
+  conclude,
+  type Definition,
+  type Equipment,
+  type TaskState,
+} from "../index.js";
 import { withLongTasks } from "../kinds/delegate/long-tasks.js";
-import type { Definition, Equipment } from "../runtime/definition.js";
 import { editedBrief } from "./brief-file/edited-brief.js";
 import { refuseIfAny } from "./brief-file/problems.js";
 import { type BriefSettings, toBrief } from "./brief-file/to-brief.js";
@@ -41,7 +44,11 @@ export function runTask(home: Home): Definition<RunInput, string> {
     brief: ({ brief, folder = process.cwd() }) => toBrief(brief, { folder }),
     revised: editedBrief,
     equip: (task) => equipBrief(home, task),
-    flow: agentFlow({ summary: true }) as Definition<RunInput>["flow"],
+    flow: {
+      start: "agent",
+      steps: { agent: agentStep({ summary: true }) },
+      edges: { agent: ["agent"] },
+    },
     describe: (state) => ({ facts: factsOf(state) }),
     local: usesThisMachine,
   });

@@ -8,7 +8,6 @@ import type { TaskRow } from "../store/store.js";
 import { toJson } from "../text/json.js";
 import type { BriefChange, LoggedEvent, RunOptions, Runtime } from "./api.js";
 import { readEvents } from "./codec.js";
-import type { AnyDefinition } from "./definition.js";
 import { drive, fullView, stateOf } from "./drive.js";
 import { grantsOf } from "./grants.js";
 import { noSuchTask } from "./outside.js";
@@ -16,13 +15,14 @@ import { auditProof, auditTask, exportTask } from "./proof.js";
 import { pruneEnded, pruneTask } from "./prune.js";
 import { Runner } from "./runner.js";
 import { definitionNamed, type Services } from "./services.js";
-import { startTask } from "./start.js";
+import { definitionFor, startTask } from "./start.js";
 import type { TaskView } from "./view.js";
 import { listen, watchTask } from "./watch.js";
 import { runDue, startWorker } from "./worker.js";
 
 export const DEFAULT_OWNER = "default";
 const MAX_LISTED = 1000;
+const CLOSED = "The runtime is closed.";
 const STAYS_ROAMING =
   "This task may run on any machine, so it cannot gain tools that use one machine's files. Start a new task with them.";
 
@@ -33,6 +33,7 @@ interface Shared {
   worker?: Promise<() => Promise<void>>;
   background: Set<Promise<unknown>>;
   closing?: Promise<void>;
+  isClosed?: boolean;
 }
 
 const insides = new WeakMap<Runtime, { services: Services; owner: string }>();
@@ -52,9 +53,17 @@ function ownedBy(shared: Shared, owner: string, by?: string): Runtime {
   const { services, runner } = shared;
   const { store } = services;
 
-  /** Another owner's task looks exactly like one that does not exist. */
   async function owned(taskId: string, error = noSuchTask): Promise<TaskRow> {
-    if (shared.closing) throw new InputError("The runtime is closed.");
+    if (shared.closing) throw new InputError(CLOSED);
+    return readable(taskId, error);
+  }
+
+  /**
+   * Another owner's task looks exactly like one that does not exist. Reading works while the
+   * runtime closes, because a step that is still finishing may be looking at another task.
+   */
+  async function readable(taskId: string, error = noSuchTask): Promise<TaskRow> {
+    if (shared.isClosed) throw new InputError(CLOSED);
     const row = await store.task(String(taskId));
     if (row?.owner !== owner) throw error(taskId);
     return row;
@@ -95,7 +104,8 @@ function ownedBy(shared: Shared, owner: string, by?: string): Runtime {
     const noSuchRequest = () => new InputError(`There is no request ${request}.`, "not_found");
     const row = await owned(String(request).replace(/-r\d+$/, ""), noSuchRequest);
     const given = toJson(answer);
-    const revised = given.edited === undefined ? undefined : await reviserOf(row);
+    const isEdited = given.edited !== undefined;
+    const revised = isEdited && (await definitionNamed(services, row.definition))?.revised;
     const command = ({ requests }: TaskState): Steer => {
       const isOfBrief = revised && requests.some(({ id, brief }) => id === request && brief);
       const meant = isOfBrief ? { ...given, edited: revised(given.edited) } : given;
@@ -104,13 +114,9 @@ function ownedBy(shared: Shared, owner: string, by?: string): Runtime {
     return carryOn(await steered(row.id, command), options);
   }
 
-  async function reviserOf({ definition }: TaskRow) {
-    return (await definitionNamed(services, definition))?.revised;
-  }
-
   const runtime: Runtime = {
     async start(task, options = {}) {
-      if (shared.closing) throw new InputError("The runtime is closed.");
+      if (shared.closing) throw new InputError(CLOSED);
       const definition = await definitionFor(services, task);
       const { input, key, wait, run } = options;
       const leased = wait !== false && run !== false;
@@ -136,12 +142,12 @@ function ownedBy(shared: Shared, owner: string, by?: string): Runtime {
     },
     async amend(taskId, change) {
       const row = await owned(taskId);
-      const revised = await reviserOf(row);
+      const { revised, local } = (await definitionNamed(services, row.definition)) ?? {};
       const roams = store.deliver && row.machine === undefined;
-      const local = roams && (await definitionNamed(services, row.definition))?.local;
       const amend = (state: TaskState): Steer => {
         const brief = changed(toJson(state.brief), change);
-        if (typeof local === "function" && local(brief)) throw new InputError(STAYS_ROAMING);
+        if (roams && typeof local === "function" && local(brief))
+          throw new InputError(STAYS_ROAMING);
         return { type: "amend", brief: revised?.(brief) ?? brief, history: [] };
       };
       return fullView(services, await steered(row.id, amend));
@@ -162,7 +168,8 @@ function ownedBy(shared: Shared, owner: string, by?: string): Runtime {
       return Promise.all(states.map((state) => carryOn(state, options)));
     },
 
-    show: async (taskId) => fullView(services, await stateOf(services, (await owned(taskId)).id)),
+    show: async (taskId) =>
+      fullView(services, await stateOf(services, (await readable(taskId)).id)),
     async list({ status, before, limit = 50 } = {}) {
       const rows = await store.tasks({ owner, status, before, limit: Math.min(limit, MAX_LISTED) });
       return rows.map(summaryOf);
@@ -179,7 +186,7 @@ function ownedBy(shared: Shared, owner: string, by?: string): Runtime {
     },
     async log(taskId, { from = 0, limit = Infinity } = {}) {
       const logged: LoggedEvent[] = [];
-      const { id } = await owned(taskId);
+      const { id } = await readable(taskId);
       for await (const events of readEvents(store, id, from, Math.min(500, limit))) {
         for (const event of events) logged.push({ position: from + logged.length, ...event });
         if (logged.length >= limit) break;
@@ -228,20 +235,9 @@ async function shutDown(shared: Shared, graceMs: number): Promise<void> {
   const { services, runner, worker, background } = shared;
   const stopping = worker?.then((stop) => stop());
   await Promise.allSettled([runner.drain(graceMs), stopping, ...background]);
+  shared.isClosed = true;
   retireHolder(services.holder);
   await services.store.close();
-}
-
-async function definitionFor(services: Services, task: AnyDefinition | string) {
-  if (typeof task !== "string") {
-    // Starting a task makes it known, so that this runtime can also carry it on.
-    services.definitions.set(task.name, task);
-    return task;
-  }
-  const definition = await definitionNamed(services, task);
-  if (definition) return definition;
-  const known = [...services.definitions.keys()].join(", ") || "none";
-  throw new InputError(`There is no kind of task named "${task}". This runtime has: ${known}.`);
 }
 
 function changed(brief: Brief, change: BriefChange | ((brief: Brief) => Brief)): Brief {

@@ -23,6 +23,7 @@ export async function parse<Value>(schema: Schema<Value>, value: unknown): Promi
 
 const converted = new WeakMap<object, JsonSchema>();
 
+/** What a schema takes, as a model is told it. The result is shared: never change it in place. */
 export function toJsonSchema(schema: Schema<unknown>): JsonSchema {
   if (!("~standard" in schema)) return schema.jsonSchema;
   const known = converted.get(schema);

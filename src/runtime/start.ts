@@ -1,13 +1,16 @@
 import { randomBytes } from "node:crypto";
 import type { Brief } from "../core/brief.js";
 import { briefProblem } from "../core/brief-problem.js";
+import { freshHeritage } from "../core/evolve.js";
 import { InputError } from "../core/input-error.js";
+import type { TaskState } from "../core/state.js";
 import { fingerprint, toJson } from "../text/json.js";
 import { createTask } from "./create-task.js";
 import type { AnyDefinition, Equipment } from "./definition.js";
 import type { Fresh } from "./runner.js";
 import { parse } from "./schema.js";
-import type { Services } from "./services.js";
+import { definitionNamed, type Services } from "./services.js";
+import type { StartSpec } from "./step.js";
 import { whyUnpriced } from "./turn.js";
 
 interface Start {
@@ -48,6 +51,44 @@ export async function startTask(
   } finally {
     if (!fresh) await equipment.close?.();
   }
+}
+
+/**
+ * Stores a task that a step starts. Its tools are not opened here: one that fails to open parks the
+ * new task, and not the one that starts it.
+ */
+export async function startFrom(
+  services: Services,
+  { id: starter, owner }: TaskState,
+  task: AnyDefinition | string,
+  spec: StartSpec,
+): Promise<string> {
+  if (typeof spec.key !== "string") throw new InputError("start() needs a key, which is text.");
+  const id = `t${fingerprint(starter, spec.key)}`;
+  if (await services.store.task(id)) return id;
+
+  const definition = await definitionFor(services, task);
+  const input = spec.brief ? toJson(spec.input) : await inputOf(definition, spec.input);
+  const brief = toJson(spec.brief ?? (await definition.brief(input)));
+  const problem = briefProblem(brief);
+  if (problem) throw new InputError(problem);
+  // What it is handed may come from someone's mail.
+  const heritage = { ...freshHeritage(brief), sawPrivate: true };
+  const birth = { id, owner, brief, heritage, input, step: definition.flow.start };
+  await createTask(services, definition, birth, false);
+  return id;
+}
+
+export async function definitionFor(services: Services, task: AnyDefinition | string) {
+  if (typeof task !== "string") {
+    // Starting a task makes it known, so that this runtime can also carry it on.
+    services.definitions.set(task.name, task);
+    return task;
+  }
+  const definition = await definitionNamed(services, task);
+  if (definition) return definition;
+  const known = [...services.definitions.keys()].join(", ") || "none";
+  throw new InputError(`There is no kind of task named "${task}". This runtime has: ${known}.`);
 }
 
 async function inputOf({ name, input: schema }: AnyDefinition, given: unknown): Promise<unknown> {

@@ -1,17 +1,27 @@
 import type { RecordEvent } from "../core/events.js";
 import { type Claim, conclude, type Entry, type Lead } from "../core/ledger.js";
-import { allCriteria, stageCriteria } from "../core/outcome.js";
+import { criteriaOf } from "../core/outcome.js";
 import { doubtAbout } from "../core/quote.js";
 import type { Answer, Signal, TaskState } from "../core/state.js";
 import { canonical, fingerprint, toJson } from "../text/json.js";
 import { carryOut, wishFor } from "./call.js";
 import { runChild } from "./child.js";
+import type { AnyDefinition } from "./definition.js";
 import type { Model, ModelRequest } from "./model.js";
 import { findReceipt } from "./receipts.js";
 import { mask } from "./secrets.js";
 import { emit } from "./services.js";
-import type { CallOptions, ChildSpec, Question, Result, StepContext, TurnOptions } from "./step.js";
-import { Blocked, type StepRun } from "./step-run.js";
+import { startFrom } from "./start.js";
+import type {
+  CallOptions,
+  ChildSpec,
+  Question,
+  Result,
+  StartSpec,
+  StepContext,
+  TurnOptions,
+} from "./step.js";
+import { Blocked, idIn, type StepRun } from "./step-run.js";
 import type { AnyTool, Tool } from "./tool.js";
 import { takeTurn } from "./turn.js";
 
@@ -75,6 +85,15 @@ export class Context implements StepContext {
     return result;
   }
 
+  dropUnapproved(): boolean {
+    const calls = Object.values(this.state.visit.calls);
+    const open = calls.filter(({ status }) => status !== "done" && status !== "failed");
+    if (open.length === 0 || open.some(({ status }) => status !== "asking")) return false;
+    // A step that leaves a recorded call unclaimed is taken for changed code, and parked.
+    for (const { id } of open) this.#run.claimed.add(id);
+    return true;
+  }
+
   generate(
     request: (model: Model) => ModelRequest | Promise<ModelRequest>,
     options: TurnOptions = {},
@@ -128,6 +147,11 @@ export class Context implements StepContext {
     });
   }
 
+  answered(key: string): boolean {
+    const { id, notes } = this.state.visit;
+    return idIn(id, "q", key) in notes;
+  }
+
   wait(
     { topics = [], until }: { topics?: string[]; until?: number },
     key = "",
@@ -157,6 +181,12 @@ export class Context implements StepContext {
   child(spec: ChildSpec, key?: string) {
     const id = this.#run.id("k", key ?? fingerprint(spec).slice(0, 10));
     return this.#run.track(() => runChild(this.#run, id, spec));
+  }
+
+  start(task: AnyDefinition | string, spec: StartSpec): Promise<string> {
+    const { services } = this.#run.session;
+    const key = `start.${fingerprint(spec.key).slice(0, 10)}`;
+    return this.once(key, () => startFrom(services, this.state, task, spec));
   }
 
   report(text: string): void {
@@ -202,7 +232,7 @@ export class Context implements StepContext {
   }
 
   criteria(stageId?: string) {
-    return stageId === undefined ? allCriteria(this.state) : stageCriteria(this.state, stageId);
+    return criteriaOf(this.state, stageId);
   }
 
   recall(text: string): Promise<string[]> {

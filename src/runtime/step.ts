@@ -4,6 +4,7 @@ import type { Failure } from "../core/failure.js";
 import type { Claim, Conclusion, Entry, Lead } from "../core/ledger.js";
 import type { CriterionStatus } from "../core/outcome.js";
 import type { Answer, Signal, TaskState } from "../core/state.js";
+import type { Definition } from "./definition.js";
 import type { Model, ModelRequest, Reply } from "./model.js";
 import type { AnyTool, Preview, Tool } from "./tool.js";
 
@@ -74,6 +75,14 @@ export interface ChildSpec {
   budget?: Partial<Budget>;
 }
 
+export interface StartSpec<Input = unknown> {
+  /** Names it within this task's whole life: a second start with this key gives the first one's id. */
+  key: string;
+  input?: Input;
+  /** In place of the one that its kind would make. `input` is then stored unchecked. */
+  brief?: Brief;
+}
+
 export interface StepContext<Input = unknown, Data = unknown> {
   readonly taskId: string;
   readonly input: Input;
@@ -92,6 +101,11 @@ export interface StepContext<Input = unknown, Data = unknown> {
     input: In,
     options?: CallOptions,
   ): Promise<Result<Out>>;
+  /**
+   * Lets the step leave without the calls that await approval. Once it does, their requests close.
+   * False, and nothing is dropped, if no call awaits approval or another is still under way.
+   */
+  dropUnapproved(): boolean;
   /** One budgeted turn, opened with the anchor. The request is built only if no reply is recorded. */
   generate(
     request: (model: Omit<Model, "generate">) => ModelRequest | Promise<ModelRequest>,
@@ -107,12 +121,19 @@ export interface StepContext<Input = unknown, Data = unknown> {
 
   /** Pauses until the user answers. A yes to a confirmation meets the criterion of the same text. */
   ask(question: Question, key?: string): Promise<Answer>;
+  /** Whether the question that this visit asked under this key has its answer. */
+  answered(key: string): boolean;
   /** Pauses until a signal with one of these topics arrives, or gives undefined at `until`. */
   wait(what: { topics?: string[]; until?: number }, key?: string): Promise<Signal | undefined>;
   /** Makes the task findable under these topics from now on, such as a mail thread. */
   listen(topics: string[]): void;
   /** Runs a child task to its end, with a part of this task's budget and no more rights. */
   child(spec: ChildSpec, key?: string): Promise<Result<{ taskId: string; summary?: string }>>;
+  /**
+   * Stores another task of the same owner for a worker to run, and gives its id. Unlike a child it
+   * has its own brief and budget, and outlives this one. It counts as having seen private data.
+   */
+  start<In>(task: Definition<In, unknown> | string, spec: StartSpec<In>): Promise<string>;
   /** Tells the user of a milestone, once. */
   report(text: string): void;
   /** Notes in the task's report that something was left out, without notifying the user. */

@@ -104,34 +104,26 @@ function limitsOf(id: string, env: Env): Omit<Model, "id" | "generate"> {
 
 /** Ollama silently drops what overflows its window, and this API cannot ask for a larger one. */
 function ollamaLimits(env: Env) {
-  const window = tokenCount(env, "OLLAMA_CONTEXT_LENGTH") ?? 4096;
+  const window = countIn(env, "OLLAMA_CONTEXT_LENGTH") ?? 4096;
   const maxOutputTokens = Math.min(4096, Math.ceil(window / 4));
   return { contextTokens: window - maxOutputTokens, maxOutputTokens };
 }
 
 function givenLimits(env: Env): ModelLimits {
   return {
-    contextTokens: tokenCount(env, "BEHEST_CONTEXT_TOKENS"),
-    maxOutputTokens: tokenCount(env, "BEHEST_OUTPUT_TOKENS"),
+    contextTokens: countIn(env, "BEHEST_CONTEXT_TOKENS"),
+    maxOutputTokens: countIn(env, "BEHEST_OUTPUT_TOKENS"),
     price: env.BEHEST_PRICE === undefined ? undefined : parsePrice(env.BEHEST_PRICE),
-    concurrency: requestCount(env.BEHEST_MODEL_CONCURRENCY),
+    concurrency: countIn(env, "BEHEST_MODEL_CONCURRENCY", "requests, such as 8"),
   };
 }
 
-function requestCount(text: string | undefined): number | undefined {
-  if (text === undefined) return undefined;
-  if (/^[1-9]\d{0,8}$/.test(text)) return Number(text);
-  throw new InputError(
-    `BEHEST_MODEL_CONCURRENCY must be a number of requests, such as 8, not "${text}".`,
-  );
-}
-
-function tokenCount(env: Env, variable: string): number | undefined {
+function countIn(env: Env, variable: string, of = "tokens, such as 32000"): number | undefined {
   const text = env[variable]?.normalize("NFKC");
   if (text === undefined) return undefined;
   const count = Number(text.replace(/[,_]/g, "").replace(/k$/i, "e3"));
   if (Number.isSafeInteger(count) && count > 0) return count;
-  throw new InputError(`${variable} must be a number of tokens, such as 32000, not "${text}".`);
+  throw new InputError(`${variable} must be a number of ${of}, not "${text}".`);
 }
 
 function parsePrice(text: string): Price {

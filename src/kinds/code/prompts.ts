@@ -1,3 +1,4 @@
+import { asData } from "../../index.js";
 import { abridge } from "../../tools/shell/bounded-output.js";
 import { type Problem, UNPROVED } from "./checks/judge-patch.js";
 import { settingsOf } from "./code-brief.js";
@@ -39,9 +40,9 @@ export function briefing(step: CodeStep, stage: "plan" | "edit"): string {
   const reading = understanding && [understanding.intent, ...understanding.constraints].join("\n");
   return paragraphs([
     reading && `Your reading of the goal:\n${fitted(reading, tokens)}`,
-    located && `The search for it found:\n${asData(located, tokens)}`,
+    located && `The search for it found:\n${fittedData(located, tokens)}`,
     last
-      ? `Your last attempt failed:\n${asData(listed(last.problems), tokens)}`
+      ? `Your last attempt failed:\n${fittedData(listed(last.problems), tokens)}`
       : baselineText(baseline, tokens),
     last?.problems.some(({ text }) => text === UNPROVED) && ADD_A_TEST,
     stage === "edit" && plan && `Your plan:\n${fitted(plan, tokens)}`,
@@ -53,7 +54,7 @@ export function baselineText({ commands, failing }: BaselineReport, contextToken
   const checks = `The checks are: ${commands.join("; ")}.`;
   if (failing.length === 0) return `${checks} They passed before any edit.`;
   const problems = failing.map(({ name, detail }) => ({ text: name, detail }));
-  return `${checks} Before any edit, these failed:\n${asData(listed(problems), contextTokens)}`;
+  return `${checks} Before any edit, these failed:\n${fittedData(listed(problems), contextTokens)}`;
 }
 
 function listed(problems: Problem[]): string {
@@ -65,8 +66,8 @@ function listed(problems: Problem[]): string {
   return [...lines, ...(more > 0 ? [`… and ${more} more`] : [])].join("\n");
 }
 
-function asData(text: string, contextTokens: number): string {
-  return `<data>\n${fitted(text, contextTokens).replace(/<(\/?data)/gi, "‹$1")}\n</data>`;
+function fittedData(text: string, contextTokens: number): string {
+  return asData(fitted(text, contextTokens));
 }
 
 /** At about three bytes a token, no section takes over a twelfth of a small model's context. */

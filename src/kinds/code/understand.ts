@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { objectsIn } from "../../text/json-in-text.js";
+import { userMessage } from "../../text/user-message.js";
 import { type CodeStep, type Next, stopFor, type Understanding, withRound } from "./progress.js";
 import { baselineText, MAX_FAILURES_SHOWN } from "./prompts.js";
 import { stopped } from "./verify-step.js";
@@ -28,7 +29,7 @@ export async function understand(step: CodeStep): Promise<Next> {
   const turn = await step.generate(({ contextTokens }) => {
     const text = `${baselineText(baseline, contextTokens)}\n\n${ASK}`;
     const responseSchema = { ...schema, additionalProperties: false };
-    return { prompt: [{ role: "user", content: [{ type: "text", text }] }], responseSchema };
+    return { prompt: [userMessage(text)], responseSchema };
   });
   if (!turn.ok) return stopped(stopFor(turn.failure, "The model failed. "), step);
   const shown = baseline.failing.slice(0, MAX_FAILURES_SHOWN).map((failure) => failure.name);

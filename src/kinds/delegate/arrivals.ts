@@ -1,5 +1,4 @@
-import { asData } from "../../agent/transcript.js";
-import type { Signal } from "../../index.js";
+import { asData, type Signal } from "../../index.js";
 import { shorten } from "../../text/cut.js";
 import { fingerprint } from "../../text/json.js";
 
@@ -35,6 +34,8 @@ const SHOWN_CHARACTERS = 4000;
 /** The topics of signals, and those by which a mail finds its task. They are stored. */
 export const TOPIC = {
   mail: "mail",
+  /** The runtime signals each `tell` on this one. */
+  user: "user",
   webhook: (name: string) => `webhook:${name}`,
   task: (id: string) => `task:${id}`,
   thread: (messageId: string) => `mail:thread:${fingerprint(messageId)}`,
@@ -107,5 +108,5 @@ export function forPrompt(signal: Pick<Signal, "topic" | "payload">): string {
     ? `id: ${mail.id}\nfrom: ${mail.from}\nsubject: ${mail.subject}\n\n${mail.excerpt}`
     : JSON.stringify(signal.payload ?? null);
   const what = mail ? "A mail, of which this is the beginning" : `The signal ${signal.topic}`;
-  return `${what}:\n${asData("none", shorten(text, SHOWN_CHARACTERS), 0, Infinity)}`;
+  return `${what}:\n${asData(shorten(text, SHOWN_CHARACTERS), "none")}`;
 }

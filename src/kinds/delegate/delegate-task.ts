@@ -4,7 +4,6 @@ import { builtInToolNames, builtInTools } from "../../home/built-in-tools.js";
 import type { Home } from "../../home/open-home.js";
 import { runTask } from "../../home/run-task.js";
 import { type Definition, InputError } from "../../index.js";
-import type { AnyDefinition } from "../../runtime/definition.js";
 import { unplannedBrief } from "./plan-steps.js";
 import type { Settings } from "./settings.js";
 
@@ -22,7 +21,8 @@ type DelegateInput = z.output<typeof input>;
 
 /** A task that starts from a sentence. Once the user has confirmed its plan, it is like a `run`. */
 export function delegateTask(home: Home): Definition<DelegateInput, string> {
-  const run: AnyDefinition = runTask(home);
+  // Only the brief of a `run` is made from its input, and that is replaced here.
+  const run = runTask(home) as Definition<unknown, string>;
   return {
     ...run,
     name: "delegate",

@@ -1,5 +1,4 @@
-import { describeCriterion } from "../../core/outcome.js";
-import type { Stage } from "../../index.js";
+import { describeCriterion, type Stage } from "../../index.js";
 import type { Settings } from "./settings.js";
 import type { Wait } from "./waits.js";
 

@@ -1,10 +1,13 @@
 import type { LanguageModelV3Prompt } from "@ai-sdk/provider";
 import type { z } from "zod";
-import type { Limit } from "../../core/budget.js";
 import { BriefError, problemsOf } from "../../home/brief-file/problems.js";
-import { InputError, type StepContext } from "../../index.js";
-import type { Reply } from "../../runtime/model.js";
-import { toJsonSchema } from "../../runtime/schema.js";
+import {
+  type Budget,
+  InputError,
+  type Reply,
+  type StepContext,
+  toJsonSchema,
+} from "../../index.js";
 import { shorten } from "../../text/cut.js";
 import { jsonOrNothing, objectsIn } from "../../text/json-in-text.js";
 
@@ -18,7 +21,7 @@ interface Drafting<Draft, Value> {
 }
 
 export type Drafted<Value> =
-  { value: Value } | { problem: string; modelFailed?: true; outOf?: Limit };
+  { value: Value } | { problem: string; modelFailed?: true; outOf?: keyof Budget };
 
 /** Asks the model for JSON until code can use it. */
 export async function draft<Draft, Value>(
@@ -39,7 +42,7 @@ export async function draft<Draft, Value>(
     );
     if (!turn.ok) {
       const { hint, outOf } = turn.failure;
-      return { problem: hint, modelFailed: true, outOf: outOf as Limit | undefined };
+      return { problem: hint, modelFailed: true, outOf: outOf as keyof Budget | undefined };
     }
     try {
       return { value: use(read(schema, turn.output)) };

@@ -1,25 +1,22 @@
 import type { Brief } from "../../index.js";
-import type { Host } from "./host.js";
+import type { Started } from "./host.js";
 import { unplannedBrief } from "./plan-steps.js";
 import { type LongStep, type Move, progressOf } from "./progress.js";
 import { settingsOf } from "./settings.js";
 
 /** Ends a task whose criteria are all met, after starting its follow-up if it has one. */
-export async function finishStep(step: LongStep, host: Host): Promise<Move> {
+export async function finishStep(step: LongStep): Promise<Move> {
   const { brief, done, id } = step.state;
   const { followUp } = settingsOf(brief);
   const lastStage = brief.stages?.find((stage) => stage.id === progressOf(step).finished.at(-1));
   const summary = `Every criterion is met.${lastStage ? ` The last stage: ${lastStage.goal}` : ""}`;
   if (!followUp) return { end: { output: summary, resumeAt: "next" } };
   const payload = { goal: brief.goal, did: done.map(({ tool, input }) => `${tool} ${input}`) };
-  const started = await step.once("follow-up", () =>
-    host.start(step.state, {
-      kind: "delegate",
-      key: "follow-up",
-      brief: followUpBrief(brief, followUp, id),
-      cause: { topic: `task:${id}`, payload },
-    }),
-  );
+  const started = await step.start<Started>("delegate", {
+    key: "follow-up",
+    brief: followUpBrief(brief, followUp, id),
+    input: { cause: { topic: `task:${id}`, payload } },
+  });
   const output = `${summary}\nStarted the follow-up ${started}: ${followUp}`;
   return { end: { output, resumeAt: "next" }, data: { ...progressOf(step), followUp: started } };
 }

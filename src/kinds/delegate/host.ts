@@ -1,23 +1,33 @@
-import type { Brief, Signal, Status, TaskState } from "../../index.js";
+import { readAccounts } from "../../home/accounts-file.js";
+import type { Home } from "../../home/open-home.js";
+import { InputError, type Signal, type Status, type TaskState } from "../../index.js";
 
 /** What a long task needs from beyond its own journal. */
 export interface Host {
   /** The IANA name of the user's time zone. */
   zone(): string;
-  /** Stores a task for a worker to run, and gives its id. A second start with one key adds none. */
-  start(starter: TaskState, start: Start): Promise<string>;
   /** Another task of the same owner, if there is one. */
   look(asker: TaskState, taskId: string): Promise<{ status: Status; reports: boolean } | undefined>;
 }
 
-export interface Start {
-  kind: "run" | "delegate";
-  key: string;
-  brief: Brief;
-  cause: Pick<Signal, "topic" | "payload">;
-}
-
 /** The input of a task that another one started. */
 export interface Started {
-  cause?: Start["cause"];
+  cause?: Pick<Signal, "topic" | "payload">;
+}
+
+export function hostOf({ dir, runtime }: Home): Host {
+  return {
+    zone: () => readAccounts(dir).zone ?? Intl.DateTimeFormat().resolvedOptions().timeZone ?? "UTC",
+    async look({ owner }, taskId) {
+      const theirs = runtime.as(owner);
+      try {
+        const { status } = await theirs.show(taskId);
+        const [first] = await theirs.log(taskId, { limit: 1 });
+        return { status, reports: first?.type === "created" && first.definition.notifies === true };
+      } catch (error) {
+        if (error instanceof InputError && error.code === "not_found") return undefined;
+        throw error;
+      }
+    },
+  };
 }

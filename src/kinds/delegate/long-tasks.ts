@@ -1,10 +1,8 @@
-import { hasEnded } from "../../core/state.js";
-import { homeHost } from "../../home/home-host.js";
 import type { Home } from "../../home/open-home.js";
 import type { Brief, Definition, Flow, Step, TaskState } from "../../index.js";
 import { describeWait } from "./describe-wait.js";
 import { finishStep } from "./finish-step.js";
-import type { Host } from "./host.js";
+import { type Host, hostOf } from "./host.js";
 import { nextStep } from "./next-step.js";
 import { confirmPlanStep, planStep } from "./plan-steps.js";
 import { progressOf } from "./progress.js";
@@ -53,7 +51,7 @@ export function withLongTasks<Input, Output>(
     revised: revised && ((edit) => withLifetime(revised(edit))),
     flow: {
       start,
-      steps: { ...steps, ...longSteps(homeHost(home)), [start]: entry } as Flow<Input>["steps"],
+      steps: { ...steps, ...longSteps(hostOf(home)), [start]: entry } as Flow<Input>["steps"],
       edges: { ...edges, ...EDGES, [start]: [...(edges?.[start] ?? []), "next"] },
     },
     describe: (state) => ({ ...plain.describe?.(state), ...describeLong(state) }),
@@ -81,8 +79,8 @@ function longSteps(host: Host) {
     settle: settleStep,
     replan: hosted(replanStep),
     propose: proposeStep,
-    recur: hosted(recurStep),
-    finish: hosted(finishStep),
+    recur: recurStep,
+    finish: finishStep,
   } satisfies Record<keyof typeof EDGES, unknown>;
 }
 
@@ -97,11 +95,11 @@ function describeLong(state: TaskState): Record<string, unknown> {
   if (recurs(state.brief)) {
     const schedule = scheduleOf(state);
     const waits = schedule.paused ? "you to resume it, as it is paused" : schedule.when;
-    return { schedule, waitingFor: hasEnded(state) ? undefined : [waits] };
+    return { schedule, waitingFor: state.ending ? undefined : [waits] };
   }
   if (!isLong(state.brief)) return {};
   const progress = progressOf(state);
-  const waits = hasEnded(state) ? [] : openWaits(state, progress);
+  const waits = state.ending ? [] : openWaits(state, progress);
   const waitingFor = waits.length > 0 ? waits.map(({ wait }) => describeWait(wait)) : undefined;
   return { waitingFor, startedBy, followUp: progress.followUp };
 }

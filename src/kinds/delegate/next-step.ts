@@ -1,5 +1,3 @@
-import { USER_TOPIC } from "../../core/evolve-outside.js";
-import { hasEnded } from "../../core/state.js";
 import type { Signal, Stage, TaskState } from "../../index.js";
 import { fits, forPrompt, listeningFor, mailIn, TOPIC } from "./arrivals.js";
 import { allWeighed, unweighedChanges } from "./changes.js";
@@ -55,7 +53,7 @@ export async function nextStep(step: LongStep, host: Host): Promise<Move> {
 
 export function unreadSignals({ signals }: TaskState): Signal[] {
   // The user's words reach the planner through `said`.
-  return signals.filter(({ topic }) => topic !== USER_TOPIC);
+  return signals.filter(({ topic }) => topic !== TOPIC.user);
 }
 
 async function withSignals(step: LongStep, progress: Progress): Promise<Progress> {
@@ -83,8 +81,9 @@ async function withWaitsUpdated(step: LongStep, host: Host, given: Progress, now
     } else if (wait.task !== undefined) {
       const id = wait.task;
       const other = await step.once("other", () => host.look(step.state, id));
+      const mayYetSucceed = other?.status === "running" || other?.status === "waiting";
       if (other?.status === "succeeded") progress = withWaiting(progress, stage.id, { over: {} });
-      else if ((!other || hasEnded(other)) && waiting.askedAt === undefined) {
+      else if (!mayYetSucceed && waiting.askedAt === undefined) {
         const why = other ? `has ended as ${other.status}` : "does not exist";
         const text = `"${stage.goal}" waits for task ${id}, which ${why}.`;
         progress = { ...progress, trouble: { text, stage: stage.id } };

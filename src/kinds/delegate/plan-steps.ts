@@ -1,9 +1,7 @@
-import { noteIn, userMessage } from "../../agent/transcript.js";
-import { DEFAULT_BUDGET } from "../../core/budget.js";
-import type { AnyTool, Brief } from "../../index.js";
-import { toJsonSchema } from "../../runtime/schema.js";
+import { type AnyTool, type Brief, DEFAULT_BUDGET, toJsonSchema } from "../../index.js";
 import { cutTo } from "../../text/cut.js";
 import { fingerprint } from "../../text/json.js";
+import { userMessage } from "../../text/user-message.js";
 import { forPrompt } from "./arrivals.js";
 import { allWeighed, unweighedChanges } from "./changes.js";
 import { describeStage } from "./describe-wait.js";
@@ -89,11 +87,10 @@ export async function planStep(step: LongStep, host: Host): Promise<Move> {
 export async function confirmPlanStep(step: LongStep): Promise<Move> {
   const progress = progressOf(step);
   const { proposal, ...rest } = progress;
-  const isAnswered = noteIn(step.state.visit, ANSWER, "q") !== undefined;
   const isStale =
     proposal?.replaces !== fingerprint(step.state.brief) ||
     unweighedChanges(step.state, progress).length > 0;
-  if (!proposal || (isStale && !isAnswered)) return { next: "plan" };
+  if (!proposal || (isStale && !step.answered(ANSWER))) return { next: "plan" };
   const { brief, notes } = proposal;
   const preview =
     notes.length > 0 ? ({ type: "text", text: notes.join("\n") } as const) : undefined;

@@ -1,5 +1,12 @@
-import { stageCriteria } from "../../core/outcome.js";
-import type { Brief, Signal, Stage, StepContext, TaskState, Transition } from "../../index.js";
+import {
+  type Brief,
+  criteriaOf,
+  type Signal,
+  type Stage,
+  type StepContext,
+  type TaskState,
+  type Transition,
+} from "../../index.js";
 
 /** What the steps of a long task hand each other. */
 export interface Progress {
@@ -54,7 +61,7 @@ export function unfinished(state: TaskState, { finished }: Progress): Stage[] {
 }
 
 export function isMet(state: TaskState, stageId: string): boolean {
-  return stageCriteria(state, stageId).every(({ met }) => met);
+  return criteriaOf(state, stageId).every(({ met }) => met);
 }
 
 /** The unfinished stages that need no other unfinished one. */

@@ -4,7 +4,7 @@ import { formatTime, requireZone } from "../../tools/calendar/zone.js";
 import { fits, listeningFor, topicOf } from "./arrivals.js";
 import { type Due, dueNow, nextTime, type Schedule } from "./cron.js";
 import { describeRecurrence } from "./describe-wait.js";
-import type { Host, Start } from "./host.js";
+import type { Started } from "./host.js";
 import { unreadSignals } from "./next-step.js";
 import { briefOfRun, recurs, settingsOf } from "./settings.js";
 
@@ -27,7 +27,7 @@ type RecurStep = StepContext<unknown, Recurrence | undefined>;
  * A recurring task does no work itself: it sleeps, and starts a run each time it is due. Its lease
  * lets one worker fire it, and a run's key is its time or its signal, so a crash doubles none.
  */
-export async function recurStep(step: RecurStep, host: Host): Promise<Transition<Recurrence>> {
+export async function recurStep(step: RecurStep): Promise<Transition<Recurrence>> {
   if (!recurs(step.state.brief)) return { next: "next" };
   const { schedule, on = {} } = settingsOf(step.state.brief);
   const data = recurrenceOf(step.state);
@@ -40,7 +40,7 @@ export async function recurStep(step: RecurStep, host: Host): Promise<Transition
   const unread = unreadSignals(step.state).map(({ topic }) => topic);
   const topics = [...new Set([...unread, topicOf(on) ?? SCHEDULE_TOPIC])];
   const signal = await step.wait({ topics, until: data.dueAt });
-  if (signal) return { next: "recur", data: await afterSignal(step, host, data, signal) };
+  if (signal) return { next: "recur", data: await afterSignal(step, data, signal) };
   if (!schedule || data.dueAt === undefined) return { next: "recur" };
 
   const { run, missed, next } = dueNow(schedule, data.dueAt, step.now());
@@ -49,26 +49,25 @@ export async function recurStep(step: RecurStep, host: Host): Promise<Transition
   if (run === undefined) return { next: "recur", data: moved };
   const cause = { topic: SCHEDULE_TOPIC, payload: { dueAt: localTime(schedule, run) } };
   // Keyed by the time that woke it: after a crash, a later `now` would pick another `run`.
-  return { next: "recur", data: await startRun(step, host, moved, `at ${data.dueAt}`, cause) };
+  return { next: "recur", data: await startRun(step, moved, `at ${data.dueAt}`, cause) };
 }
 
-async function afterSignal(step: RecurStep, host: Host, data: Recurrence, signal: Signal) {
+async function afterSignal(step: RecurStep, data: Recurrence, signal: Signal) {
   const { id, topic, payload } = signal;
   if (topic === SCHEDULE_TOPIC) return { ...data, paused: payload === "pause" };
   if (data.paused || !fits(settingsOf(step.state.brief).on ?? {}, signal)) return data;
-  return startRun(step, host, data, `signal ${id}`, { topic, payload });
+  return startRun(step, data, `signal ${id}`, { topic, payload });
 }
 
 async function startRun(
   step: RecurStep,
-  host: Host,
   data: Recurrence,
   key: string,
-  cause: Start["cause"],
+  cause: Started["cause"],
 ): Promise<Recurrence> {
   const brief = briefOfRun(step.state.brief, step.taskId);
-  const start = () => host.start(step.state, { kind: "run", key, brief, cause });
-  return { ...data, runs: data.runs + 1, lastRun: await step.once("run", start) };
+  const lastRun = await step.start<Started>("run", { key, brief, input: { cause } });
+  return { ...data, runs: data.runs + 1, lastRun };
 }
 
 function missedText(schedule: Schedule, missed: NonNullable<Due["missed"]>, catchesUp: boolean) {

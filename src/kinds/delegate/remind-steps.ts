@@ -1,7 +1,4 @@
-import { proposalsIn } from "../../agent/proposals.js";
-import { replyIn } from "../../agent/transcript.js";
 import { agentStep } from "../../index.js";
-import { idIn } from "../../runtime/step-run.js";
 import { describeWait } from "./describe-wait.js";
 import type { Host } from "./host.js";
 import { type LongStep, type Move, progressOf, waitingOf, withWaiting } from "./progress.js";
@@ -40,7 +37,8 @@ export function remindStep(host: Host): AgentStep {
     done: (_, step) => leave(step, "The model sent none."),
     stopped: ({ cause, reason }, step) => (cause === "budget" ? undefined : leave(step, reason)),
   });
-  return (step) => (hasNews(step) && withdrewApproval(step) ? leave(step) : agent(step));
+  // A reminder that awaits approval must not hold up the reply that makes it needless.
+  return (step) => (hasNews(step) && step.dropUnapproved() ? leave(step) : agent(step));
 }
 
 /** The user counts on a reminder, so one that fails is theirs to hear of. */
@@ -52,21 +50,6 @@ function leave(step: LongStep, problem?: string): Move {
   // Its approval may have taken days, and the next must not follow at once.
   const reminded = withWaiting(progress, reminding.stage, { remindedAt: step.now() });
   return { next: "next", data: { ...reminded, trouble } };
-}
-
-/** A reminder that awaits approval must not hold up the reply that makes it needless. */
-function withdrewApproval(step: LongStep): boolean {
-  const { visit } = step.state;
-  const open = Object.values(visit.calls).filter(({ status }) => !/^(done|failed)$/.test(status));
-  const reply = replyIn(visit);
-  if (!reply || open.length === 0 || open.some(({ status }) => status !== "asking")) return false;
-  for (const [index, { tool, input }] of proposalsIn(reply).entries()) {
-    const key = String(index);
-    // A step must still make the calls that it recorded. Leaving it then closes their requests.
-    if (open.some(({ id }) => id === idIn(visit.id, "c", key)))
-      void step.call(tool, input, { key });
-  }
-  return true;
 }
 
 function effectCount(step: LongStep): number {

@@ -1,9 +1,6 @@
 import { z } from "zod";
-import { withoutTools } from "../../agent/closing.js";
-import { assemble } from "../../agent/prompt.js";
-import { noteIn } from "../../agent/transcript.js";
 import { toBrief } from "../../home/brief-file/to-brief.js";
-import { type Brief, InputError, type Stage } from "../../index.js";
+import { type Brief, historyPrompt, InputError, type Stage } from "../../index.js";
 import { canonical, fingerprint } from "../../text/json.js";
 import { describeStage } from "./describe-wait.js";
 import { draft } from "./draft.js";
@@ -55,9 +52,7 @@ export async function replanStep(step: LongStep, host: Host): Promise<Move> {
     async prompt(wanted, contextTokens) {
       const request = `${today(step, host)}\n${cause.text}\n\nThe stages left:\n${listed}\n\n${wanted}`;
       const recalled = await step.recall(`${brief.goal}\n${cause.text}`);
-      const { state, tools } = step;
-      const parts = { state, tools, recalled, request, contextTokens, instructions: INSTRUCTIONS };
-      return assemble({ ...parts, offered: [] }).map(withoutTools);
+      return historyPrompt(step, { instructions: INSTRUCTIONS, recalled, request, contextTokens });
     },
     use: (revision) => ({ why: revision.why, stages: revised(step, left, revision) }),
   });
@@ -113,10 +108,9 @@ function checked({ goal, tools }: Brief, stage: object): Stage {
 /** Promise 2: the new stages take effect through the user's yes, and in no other way. */
 export async function proposeStep(step: LongStep): Promise<Move> {
   const { proposal, cause, ...progress } = progressOf(step);
-  const isAnswered = noteIn(step.state.visit, ANSWER, "q") !== undefined;
   // A yes to a proposal from before an amendment would undo that amendment.
   const isStale = proposal?.replaces !== fingerprint(step.state.brief);
-  if (!proposal || (isStale && !isAnswered)) return { next: "next", data: progress };
+  if (!proposal || (isStale && !step.answered(ANSWER))) return { next: "next", data: progress };
   const preview = { type: "text", text: proposal.notes.join("\n") } as const;
   const text = "Change the stages that are left?";
   const answer = await step.ask(

@@ -1,9 +1,14 @@
 import { z } from "zod";
-import { userMessage } from "../../agent/transcript.js";
-import { DEFAULT_BUDGET } from "../../core/budget.js";
 import type { Home } from "../../home/open-home.js";
-import { type Definition, type StepContext, type Transition, tool } from "../../index.js";
+import {
+  DEFAULT_BUDGET,
+  type Definition,
+  type StepContext,
+  type Transition,
+  tool,
+} from "../../index.js";
 import { shorten } from "../../text/cut.js";
+import { userMessage } from "../../text/user-message.js";
 import { forPrompt, type MailNews, TOPIC } from "./arrivals.js";
 import { draft } from "./draft.js";
 

@@ -1,5 +1,4 @@
-import { noteIn } from "../../agent/transcript.js";
-import type { Answer } from "../../core/state.js";
+import type { Answer } from "../../index.js";
 import { fingerprint } from "../../text/json.js";
 import { fits, mailIn, topicOf } from "./arrivals.js";
 import { unweighedChanges } from "./changes.js";
@@ -48,9 +47,9 @@ export async function escalateStep(step: LongStep): Promise<Move> {
   const { trouble, ...progress } = progressOf(step);
   const waits = openWaits(step.state, progress);
   const troubled = waits.find(({ stage }) => stage.id === trouble?.stage);
-  const isAnswered = noteIn(step.state.visit, DECISION, "q") !== undefined;
   const isOvertaken = (await wasSteered(step)) || hasNews(step, waits);
-  if (!trouble || (isOvertaken && !isAnswered)) return { next: "next", data: progress };
+  if (!trouble || (isOvertaken && !step.answered(DECISION)))
+    return { next: "next", data: progress };
 
   const canRemind = troubled?.wait.mail && step.tools.has("mail_send");
   const options = [troubled && CHOICE.wait, canRemind && CHOICE.remind, CHOICE.goOn, CHOICE.stop];

@@ -1,6 +1,4 @@
-import type { Stop } from "../../agent/agent-step.js";
-import { criteriaInScope } from "../../agent/situation.js";
-import { agentStep, type Step } from "../../index.js";
+import { agentStep, type Step, type Stop } from "../../index.js";
 import { formatTime, requireZone } from "../../tools/calendar/zone.js";
 import { forPrompt, TOPIC } from "./arrivals.js";
 import { unweighedChanges } from "./changes.js";
@@ -24,7 +22,7 @@ export function workStep(host: Host, { afterSignal = false } = {}): AgentStep {
     handoffs: { replan: REPLAN, ...(afterSignal && { keep_waiting: KEEP_WAITING }) },
     until(step) {
       followThreads(step);
-      const isMet = criteriaInScope(step.state).every(({ met }) => met);
+      const isMet = step.criteria(step.state.stage).every(({ met }) => met);
       return isMet || hasNews(step) ? { next: "next" } : undefined;
     },
     stopped: lookForAnotherRoute,

@@ -1,5 +1,5 @@
 import type { Image } from "@napi-rs/canvas";
-import { InputError } from "../../../core/input-error.js";
+import { InputError } from "../../../index.js";
 import type { ImageFormat } from "./file-format.js";
 import { sizeOfWholeImage } from "./image-size.js";
 import { recogniseLines } from "./ocr.js";

@@ -1,5 +1,5 @@
 // The process that `readApart` starts. It reads one poster, and ends with its parent.
-import { InputError } from "../../../core/input-error.js";
+import { InputError } from "../../../index.js";
 import { readImagePoster } from "./image-poster.js";
 import { readPdfPoster } from "./pdf-poster.js";
 import type { PosterJob, PosterReply } from "./read-apart.js";

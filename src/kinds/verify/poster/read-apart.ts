@@ -1,5 +1,5 @@
 import { fork } from "node:child_process";
-import { InputError } from "../../../core/input-error.js";
+import { InputError } from "../../../index.js";
 import { packagePath } from "../../../package-path.js";
 import type { ImageFormat } from "./file-format.js";
 import type { Poster } from "./poster.js";

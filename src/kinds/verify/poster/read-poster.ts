@@ -1,6 +1,6 @@
 import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
-import { InputError } from "../../../core/input-error.js";
+import { InputError } from "../../../index.js";
 import { decodeText } from "../../../tools/files/decode-text.js";
 import { isPdf } from "../../../tools/files/pdf-text.js";
 import { imageFormat, otherFormat } from "./file-format.js";

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
-import { InputError } from "../../../core/input-error.js";
+import { InputError } from "../../../index.js";
 import type { ReadLine } from "./poster.js";
 
 const MAX_CHARACTERS = 100_000;
