@@ -22,6 +22,7 @@ test.each([
   ["openai-compatible:x", { BEHEST_BASE_URL: "localhost:8080" }, "http or https URL"],
   ["openai-compatible:x", { BEHEST_BASE_URL: "http://me:pw@localhost" }, "no password"],
   ["openai", { BEHEST_CONTEXT_TOKENS: "lots" }, "BEHEST_CONTEXT_TOKENS must be a number"],
+  ["openai", { BEHEST_MODEL_CONCURRENCY: "0" }, "must be a number of requests, such as 8"],
   ["openai", { BEHEST_PRICE: "3" }, "INPUT/OUTPUT"],
 ])("%s with %j is refused", (spec, env, message) => {
   expect(() => chooseModel(spec, env)).toThrow(message);
