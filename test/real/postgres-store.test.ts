@@ -51,6 +51,13 @@ describe("opening", () => {
     await expect(open(latin).now()).rejects.toThrow(/encoding is LATIN1/);
   });
 
+  test("an older format gets today's functions, and keeps its tasks", async () => {
+    const url = await server.newDatabase();
+    await open(url).create(newTask());
+    await sql(url, "UPDATE behest.format SET version = 1; DROP FUNCTION behest.enqueue");
+    expect(await open(url).append(commit(1, { index }))).toBe("ok");
+  });
+
   test("a wrong setting is named, and the password is not", async () => {
     const wrong = server.urlOf("postgres").replace("c0rrect", "wr0ng");
     for (const [url, cause] of [
@@ -86,6 +93,31 @@ test("topics and terms may be of any length", async () => {
     (await store.records.postings({ ...scope, terms: [long], perTerm: 9 })).get(long),
   ).toHaveLength(1);
   expect((await store.records.get({ ...scope, key: "half \ud800" }))?.value).toBe(1);
+});
+
+test("finding a task's job reads none of the sleeping tasks' jobs", async () => {
+  const url = await server.newDatabase();
+  await open(url).create(newTask({ commit: commit(0, { index: { ...index, wakeAt: 1 } }) }));
+  await sql(
+    url,
+    `INSERT INTO behest_jobs._private_jobs (task_id, run_at, key)
+    SELECT task_id, now() + interval '30 days', 'asleep' || copy
+    FROM behest_jobs._private_jobs, generate_series(1, 5000) copy; ANALYZE`,
+  );
+  for (const work of [
+    "PERFORM behest.enqueue(t) FROM behest.tasks t",
+    "PERFORM behest.sweep('{}', '{}', '{job}', 'here', 2, 0)",
+    "PERFORM behest.remove_task('a')",
+  ]) {
+    // These counts are of one transaction, so they need no wait for the statistics.
+    await sql(
+      url,
+      `CREATE OR REPLACE FUNCTION jobs_read() RETURNS int LANGUAGE plpgsql AS $$ BEGIN ${work};
+      RETURN (SELECT seq_tup_read + idx_tup_fetch FROM pg_stat_xact_user_tables
+        WHERE relname = '_private_jobs'); END $$`,
+    );
+    expect((await sql(url, "SELECT jobs_read()"))[0].jobs_read, work).toBeLessThan(10);
+  }
 });
 
 describe("when an answer is lost", () => {

@@ -17,7 +17,7 @@ test("six workers may start on an empty database at once", async () => {
   const { fleet, start, succeeds, url } = await team();
   const workers = await Promise.all(names(6).map((name) => fleet.ready(name)));
   await succeeds(await start("one"));
-  expect(await sql(url, "SELECT version FROM behest.format")).toEqual([{ version: 1 }]);
+  expect(await sql(url, "SELECT version FROM behest.format")).toEqual([{ version: 2 }]);
   expect(await Promise.all(workers.map((worker) => worker.stop()))).toEqual([0, 0, 0, 0, 0, 0]);
   for (const { output } of workers) expect(output).not.toContain("error");
 });

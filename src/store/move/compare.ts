@@ -10,7 +10,7 @@ import type { NewRecord } from "../store.js";
 // A copy is read as a worker will read it. Each function names the first part that differs.
 
 const WAKING = `SELECT length, ARRAY(SELECT topic FROM behest.topics WHERE task = n) AS topics,
-    EXISTS (SELECT FROM behest_jobs._private_jobs WHERE key = t.id) AS queued
+    EXISTS (SELECT FROM behest_jobs._private_jobs WHERE key = t.id COLLATE "default") AS queued
   FROM behest.tasks t WHERE id = $1`;
 const TERMS = `SELECT ARRAY(SELECT term FROM behest.terms WHERE record = n) AS terms
   FROM behest.records WHERE collection = $1 AND owner = $2 AND key = $3`;

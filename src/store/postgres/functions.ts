@@ -1,20 +1,21 @@
 /**
  * Every write is one of these, so it takes one round trip, and is safe to send twice.
  * The rule of the queue: a task with a wake time has a holder or a job.
+ * A task's id must take the collation of a job's key, or the key's index is not used.
  */
 export const FUNCTIONS = `
 -- Only workers that have the definition, and are on the machine if one is named, take this job.
-CREATE FUNCTION behest.route(definition text, machine text) RETURNS text LANGUAGE sql STABLE AS $$
+CREATE OR REPLACE FUNCTION behest.route(definition text, machine text) RETURNS text LANGUAGE sql STABLE AS $$
   SELECT left(definition, 60) || ':' ||
     left(encode(sha256(convert_to(json_build_array(definition, machine)::text, 'UTF8')), 'hex'), 24)
 $$;
 
 -- Replaces the task's job. A locked one is deleted too: its worker may be dead, and Graphile Worker
 -- would keep it for hours. The lease, not the job's lock, is what keeps two runners apart.
-CREATE FUNCTION behest.enqueue(t behest.tasks, skew_ms float8 = 0, urgent boolean = false)
+CREATE OR REPLACE FUNCTION behest.enqueue(t behest.tasks, skew_ms float8 = 0, urgent boolean = false)
 RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
-  DELETE FROM behest_jobs._private_jobs WHERE key = t.id;
+  DELETE FROM behest_jobs._private_jobs WHERE key = t.id COLLATE "default";
   IF t.wake_at IS NULL THEN RETURN; END IF;
   PERFORM behest_jobs.add_job(
     behest.route(t.definition, t.machine), json_build_object('task', t.id, 'wakeAt', t.wake_at),
@@ -22,13 +23,13 @@ BEGIN
     job_key => t.id, priority => -urgent::int);
 END $$;
 
-CREATE FUNCTION behest.sync() RETURNS void LANGUAGE sql AS $$
+CREATE OR REPLACE FUNCTION behest.sync() RETURNS void LANGUAGE sql AS $$
   SELECT set_config('synchronous_commit', 'local', true)
   WHERE current_setting('synchronous_commit') = 'off'
 $$;
 
 -- Each write takes a new n, which is what orders records by when they were written.
-CREATE FUNCTION behest.put_record(r json, expected int, _token uuid)
+CREATE OR REPLACE FUNCTION behest.put_record(r json, expected int, _token uuid)
 RETURNS boolean LANGUAGE plpgsql AS $$
 DECLARE
   _collection text := r->>'collection'; _owner text := r->>'owner'; _key text := r->>'key';
@@ -56,7 +57,7 @@ BEGIN
   RETURN true;
 END $$;
 
-CREATE FUNCTION behest.append(
+CREATE OR REPLACE FUNCTION behest.append(
   _id text, _token uuid, _from int, _count int, _text text, _epoch int,
   _index json, _bodies json, _snapshot text, _records json
 ) RETURNS text LANGUAGE plpgsql AS $$
@@ -103,7 +104,7 @@ BEGIN
   RETURN 'ok';
 END $$;
 
-CREATE FUNCTION behest.create_task(
+CREATE OR REPLACE FUNCTION behest.create_task(
   _owner text, _definition text, _machine text, _created_at float8, _holder text, _ttl_ms float8,
   _id text, _token uuid, _from int, _count int, _text text, _epoch int,
   _index json, _bodies json, _snapshot text, _records json
@@ -118,7 +119,7 @@ BEGIN
     _id, _token, _from, _count, _text, _epoch, _index, _bodies, _snapshot, _records);
 END $$;
 
-CREATE FUNCTION behest.release(_id text, _epoch int, _length int)
+CREATE OR REPLACE FUNCTION behest.release(_id text, _epoch int, _length int)
 RETURNS boolean LANGUAGE plpgsql AS $$
 DECLARE t behest.tasks;
 BEGIN
@@ -131,7 +132,7 @@ BEGIN
   RETURN true;
 END $$;
 
-CREATE FUNCTION behest.remove_task(_id text) RETURNS void LANGUAGE plpgsql AS $$
+CREATE OR REPLACE FUNCTION behest.remove_task(_id text) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE gone bigint;
 BEGIN
   DELETE FROM behest.tasks WHERE id = _id RETURNING n INTO gone;
@@ -142,7 +143,7 @@ BEGIN
   DELETE FROM behest_jobs._private_jobs WHERE key = _id;
 END $$;
 
-CREATE FUNCTION behest.postpone(_id text, _until float8, skew_ms float8)
+CREATE OR REPLACE FUNCTION behest.postpone(_id text, _until float8, skew_ms float8)
 RETURNS void LANGUAGE plpgsql AS $$
 DECLARE t behest.tasks;
 BEGIN
@@ -152,7 +153,7 @@ BEGIN
 END $$;
 
 -- Restores the rule of the queue after a worker has died.
-CREATE FUNCTION behest.sweep(
+CREATE OR REPLACE FUNCTION behest.sweep(
   dead text[], ours text[], definitions text[], _machine text, now_ms float8, skew_ms float8
 ) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE t behest.tasks; queue_now timestamptz := to_timestamp((now_ms + skew_ms) / 1000);
@@ -177,7 +178,7 @@ BEGIN
       ) oldest WHERE NOT coalesce((
         SELECT run_at <= queue_now + interval '1 s'
           AND (is_available OR locked_at > queue_now - interval '3 s')
-        FROM behest_jobs._private_jobs WHERE key = oldest.id), false)
+        FROM behest_jobs._private_jobs WHERE key = oldest.id COLLATE "default"), false)
     ) FOR NO KEY UPDATE SKIP LOCKED
   LOOP
     PERFORM behest.enqueue(t, skew_ms);

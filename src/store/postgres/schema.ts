@@ -44,10 +44,11 @@ const TABLES = `
   ALTER TABLE behest_jobs._private_tasks ALTER id SET CYCLE;`;
 
 /**
- * Each entry takes the database one version on. A released entry never changes. A new version of
- * Graphile Worker needs an entry too, if only an empty one, so that its own migrations are run.
+ * Each entry takes the database one version on. A released entry never changes. Every upgrade also
+ * runs Graphile Worker's migrations and replaces the functions, so a change to either needs an
+ * entry, if only an empty one.
  */
-const MIGRATIONS = [TABLES + FUNCTIONS];
+const MIGRATIONS = [TABLES, "-- The functions find a task's job by its index."];
 /** "behest" in ASCII. */
 const LOCK = 0x626568657374;
 
@@ -65,6 +66,7 @@ export async function migrate(pool: Pool): Promise<void> {
     if (found < MIGRATIONS.length) {
       await runMigrations({ ...options, pgPool: pool });
       for (const migration of MIGRATIONS.slice(found)) await client.query(migration);
+      await client.query(FUNCTIONS);
       await client.query("UPDATE behest.format SET version = $1", [MIGRATIONS.length]);
     }
     await client.query("COMMIT");
