@@ -5,6 +5,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { atExit } from "./at-exit.mjs";
 
 const CLI = fileURLToPath(new URL("../../../dist/behest.js", import.meta.url));
 const CONFIG = fileURLToPath(new URL("fleet-config.mjs", import.meta.url));
@@ -19,6 +20,10 @@ export function fleetOn(url, settings = {}) {
   const folder = mkdtempSync(join(tmpdir(), "behest-fleet-"));
   const members = [];
   const homeOf = (machine) => join(folder, machine);
+  const remove = atExit(() => {
+    for (const member of members) member.signal("SIGKILL");
+    rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  });
 
   function start(machine, { args = ["worker"], env } = {}) {
     const child = spawn(process.execPath, [OWN_HOST, CLI, ...args], {
@@ -63,7 +68,7 @@ export function fleetOn(url, settings = {}) {
     ready: (...args) => start(...args).ready,
     async close() {
       await Promise.all(members.map((member) => member.stop("SIGKILL")));
-      rmSync(folder, { recursive: true, force: true });
+      remove();
     },
   };
 }

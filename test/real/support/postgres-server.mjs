@@ -1,5 +1,5 @@
 // A PostgreSQL cluster of its own on a free loopback port. Plain JavaScript, as benchmarks use it too.
-import { execFile, execFileSync } from "node:child_process";
+import { execFile, execFileSync, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { chownSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
@@ -7,6 +7,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import pg from "pg";
+import { atExit } from "./at-exit.mjs";
 
 export const PASSWORD = "c0rrect/horse@staple";
 
@@ -16,8 +17,15 @@ export async function startPostgres() {
   const data = join(folder, "data");
   const user = serverUser();
   if (user.uid) chownSync(folder, user.uid, user.gid);
+  const options = { cwd: folder, ...user };
   const run = (program, ...args) =>
-    promisify(execFile)(join(bin, program), ["-D", data, ...args], { cwd: folder, ...user });
+    promisify(execFile)(join(bin, program), ["-D", data, ...args], options);
+  // The server is in a session of its own, so not even Ctrl-C reaches it.
+  const remove = atExit(() => {
+    // A short wait: it may be held up by a connection of ours, which cannot close meanwhile.
+    spawnSync(join(bin, "pg_ctl"), ["-D", data, "-m", "immediate", "-t", "2", "stop"], options);
+    rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  });
   const port = await freePort();
   const settings = `-p ${port} -k ${folder} -c listen_addresses=127.0.0.1`;
   const start = () => run("pg_ctl", "-l", join(folder, "log"), "-w", "-o", settings, "start");
@@ -41,10 +49,7 @@ export async function startPostgres() {
       await sql(urlOf("postgres"), `CREATE DATABASE ${name} ${clauses}`);
       return urlOf(name);
     },
-    async close() {
-      await stop("immediate").catch(() => {});
-      rmSync(folder, { recursive: true, force: true });
-    },
+    close: async () => void remove(),
   };
 }
 
