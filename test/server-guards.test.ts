@@ -99,6 +99,14 @@ test("a brief reaches only the files of an allowed folder", async () => {
   }
 });
 
+test("locate does not search Behest's home, though it lies in an allowed folder", async () => {
+  const code = "export function signToken() {}\n";
+  const root = folderWith({ "sign.js": code, "home/workspaces/t1/sign.js": code });
+  const { post } = await served({ dir: join(root, "home"), allowed: { folders: [root] } });
+  const { body } = await post("/locate", { report: "signToken fails" });
+  expect(body.files.map(({ path }) => path)).toEqual(["sign.js"]);
+});
+
 test("commands and MCP servers need --allow-commands, at the start and in an amendment", async () => {
   const { post, get } = await served({ config: saying(), allowed: { folders: [folderWith()] } });
   const { body: task } = await post("/tasks?wait=true", running(ASKING));

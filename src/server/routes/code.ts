@@ -53,5 +53,6 @@ export async function locateFor(
   const root = allowedPath(caller, repo);
   const { locate } = await import("../../tools/search/locate.js");
   const { indexFolder } = await import("../../tools/search/index-folder.js");
-  return locate({ ...query, root, cacheDir: indexFolder(homeOf(caller).dir) });
+  const { dir } = homeOf(caller);
+  return locate({ ...query, root, cacheDir: indexFolder(dir), hidden: [dir] });
 }
