@@ -1,4 +1,3 @@
-import type { TaskView } from "../runtime/view.js";
 import type { Define } from "./cli.js";
 
 type Load = () => Promise<Define>;
@@ -142,17 +141,3 @@ export const COMMANDS: [name: string, summary: string, load: Load][] = [
     async () => (await import("./commands/schedules.js")).schedules,
   ],
 ];
-
-/** How a kind of task shows itself, where the general form will not do. */
-export interface KindView {
-  render?(task: TaskView): string;
-  /** Whether a task that succeeded found differences, which is exit 1. */
-  differs?(task: TaskView): boolean;
-}
-
-export const KIND_VIEWS: Record<string, () => Promise<KindView>> = {
-  run: () => import("./render-run.js"),
-  delegate: () => import("./render-run.js"),
-  verify: async () => (await import("../kinds/verify/report/terminal.js")).checkView,
-  code: () => import("./render-code.js"),
-};

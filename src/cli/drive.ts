@@ -6,8 +6,8 @@ import { shorten } from "../text/cut.js";
 import { countWorkers } from "../triggers/presence.js";
 import { type Cli, EXIT } from "./cli.js";
 import { editValue } from "./edit-json.js";
+import { taskText, viewFor } from "./kind-views.js";
 import { renderRequest } from "./render-request.js";
-import { taskText, viewFor } from "./render-task.js";
 import { forTerminal, oneLine } from "./terminal-text.js";
 
 /** Runs a task with live progress, asks at a terminal what it asks, prints it and sets the exit code. */

@@ -4,15 +4,8 @@ import { describeStage } from "../kinds/delegate/describe-wait.js";
 import { budgetOfRun, recurs } from "../kinds/delegate/settings.js";
 import type { Preview } from "../runtime/tool.js";
 import type { RequestView } from "../runtime/view.js";
+import { REQUEST_TITLES } from "../triggers/report-text.js";
 import { indented, oneLine } from "./terminal-text.js";
-
-const TITLES: Record<RequestView["kind"], string> = {
-  approval: "Approval needed",
-  unknown_result: "Unknown result",
-  escalation: "Decision needed",
-  question: "Question",
-  confirmation: "Confirmation needed",
-};
 
 /** All that is needed to decide a request. Arguments are never cut: they are what gets approved. */
 export function renderRequest(request: RequestView, withCommands = true): string {
@@ -27,7 +20,7 @@ export function renderRequest(request: RequestView, withCommands = true): string
     expiresAt && `It expires at ${expiresAt}.`,
     withCommands && commandsFor(request).join("\n"),
   ];
-  return `${TITLES[kind]} (${id})\n${indented(body.filter(Boolean).join("\n"))}`;
+  return `${REQUEST_TITLES[kind]} (${id})\n${indented(body.filter(Boolean).join("\n"))}`;
 }
 
 export function renderBrief(brief: Brief): string {

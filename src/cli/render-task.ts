@@ -1,16 +1,7 @@
 import type { TaskView } from "../runtime/view.js";
 import { shorten } from "../text/cut.js";
-import { KIND_VIEWS, type KindView } from "./commands.js";
 import { renderRequest } from "./render-request.js";
 import { indented, oneLine } from "./terminal-text.js";
-
-export async function viewFor({ kind, parent }: TaskView): Promise<KindView> {
-  return !parent && Object.hasOwn(KIND_VIEWS, kind) ? ((await KIND_VIEWS[kind]?.()) ?? {}) : {};
-}
-
-export async function taskText(task: TaskView): Promise<string> {
-  return ((await viewFor(task)).render ?? renderTask)(task);
-}
 
 export function renderTask(task: TaskView): string {
   const {

@@ -1,7 +1,8 @@
 import { realpathSync, statSync } from "node:fs";
-import { isAbsolute, relative, resolve, sep } from "node:path";
+import { resolve } from "node:path";
 import { InputError } from "../core/input-error.js";
 import { DEFAULT_OWNER } from "../runtime/runtime.js";
+import { isWithin } from "../tools/files/workspace-path.js";
 import type { Caller } from "./caller.js";
 import { HttpError } from "./http-error.js";
 
@@ -40,8 +41,8 @@ export function allowedPath(caller: Caller, path: string): string {
   const written = resolve(allowed.folders[0] ?? ".", path);
   const real = realPathOrNone(written);
   const isOpen = (one: string) =>
-    allowed.folders.some((folder) => isInside(folder, one)) &&
-    !(home && isInside(realpathSync(home.dir), one));
+    allowed.folders.some((folder) => isWithin(folder, one)) &&
+    !(home && isWithin(realpathSync(home.dir), one));
   if (real !== undefined && isOpen(real)) return real;
   if (real === undefined && isOpen(written))
     throw new InputError(`There is no file or folder ${path}.`, "not_found");
@@ -66,9 +67,4 @@ function realPathOrNone(path: string): string | undefined {
   } catch {
     return undefined;
   }
-}
-
-function isInside(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return way.split(sep)[0] !== ".." && !isAbsolute(way);
 }

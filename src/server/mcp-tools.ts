@@ -7,8 +7,9 @@ import { readUserFile } from "../tools/files/read-user-file.js";
 import { allowedPath } from "./allowed.js";
 import type { Caller } from "./caller.js";
 import { clipped, evidenceFor } from "./evidence.js";
+import { posterInput } from "./poster-input.js";
 import { locateFor } from "./routes/code.js";
-import { posterInput, startFor } from "./start-for.js";
+import { startFor } from "./start-for.js";
 
 const MAX_POSTER_BYTES = 30_000_000;
 const EVIDENCE = { pieces: 20, textLength: 2000 };

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { InputError } from "../core/input-error.js";
+import { isTooDeep } from "../text/json.js";
 import type { Caller } from "./caller.js";
 import type { Feeds } from "./feed.js";
 import { bodyOf } from "./guards.js";
@@ -76,11 +77,6 @@ function jsonIn(bytes: Buffer): unknown {
   if (isTooDeep(value, MAX_DEPTH))
     throw new InputError(`The body nests deeper than ${MAX_DEPTH} levels.`);
   return value;
-}
-
-function isTooDeep(value: unknown, levels: number): boolean {
-  if (typeof value !== "object" || value === null) return false;
-  return levels === 0 || Object.values(value).some((part) => isTooDeep(part, levels - 1));
 }
 
 /** A field that is given several times becomes a list. */

@@ -1,5 +1,4 @@
 import { InputError } from "../core/input-error.js";
-import type { CheckOptions } from "../kinds/verify/check-input.js";
 import type { AnyDefinition } from "../runtime/definition.js";
 import { DEFAULT_OWNER } from "../runtime/runtime.js";
 import { definitionNamed } from "../runtime/services.js";
@@ -8,7 +7,6 @@ import type { TaskView } from "../runtime/view.js";
 import { admit, isBuiltIn, refusePrivate, sharedTools } from "./admit.js";
 import { allowedPath } from "./allowed.js";
 import type { Caller } from "./caller.js";
-import { HttpError } from "./http-error.js";
 
 export interface Start {
   kind: string;
@@ -53,27 +51,4 @@ async function prepared(caller: Caller, kind: string, given: unknown): Promise<u
   if (typeof input.brief !== "string") return { ...input, folder };
   const { parseBrief } = await import("../home/brief-file/read-brief.js");
   return { ...input, ...parseBrief(input.brief, "brief", String(folder)).source };
-}
-
-const MAX_POSTERS_WAITING = 8;
-let reading: Promise<unknown> = Promise.resolve();
-let postersWaiting = 0;
-
-/** Reads a poster into a verify task's input. One at a time, since OCR takes half a gigabyte. */
-export async function posterInput(
-  caller: Caller,
-  poster: { bytes: Uint8Array; name: string },
-  options: CheckOptions,
-): Promise<unknown> {
-  const { checkedOptions } = await import("../kinds/verify/check-brief.js");
-  const { checkInput } = await import("../kinds/verify/check-input.js");
-  await refusePrivate(caller, checkedOptions(options).official);
-  if (postersWaiting >= MAX_POSTERS_WAITING) {
-    const message = "Too many posters are waiting to be read. Try again shortly.";
-    throw new HttpError("too_many", message, { "retry-after": "10" });
-  }
-  postersWaiting += 1;
-  const input = reading.then(() => checkInput(poster.bytes, poster.name, options));
-  reading = input.catch(() => {}).then(() => postersWaiting--);
-  return input;
 }

@@ -25,6 +25,11 @@ export function fingerprint(...values: unknown[]): string {
   return digest(canonical(values)).slice(0, 20);
 }
 
+export function isTooDeep(value: unknown, levels: number): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return levels === 0 || Object.values(value).some((part) => isTooDeep(part, levels - 1));
+}
+
 /** Every string in a JSON value. */
 export function stringsOf(value: unknown): string[] {
   if (typeof value === "string") return [value];

@@ -2,12 +2,12 @@ import { readAccounts } from "../home/accounts-file.js";
 import type { Home } from "../home/open-home.js";
 import type { WorkOptions } from "../runtime/api.js";
 import { messageOf } from "../runtime/bounded.js";
-import { repeat } from "./duty.js";
 import { type Health, healthOf } from "./health.js";
 import { sendReports } from "./outbox.js";
 import { announce, HEARTBEAT_MS, withdraw } from "./presence.js";
 import { parseQuietHours } from "./quiet-hours.js";
 import { relayNotices } from "./relay-notices.js";
+import { repeat } from "./repeat.js";
 import { retryUnclaimed } from "./route-mail.js";
 import { fetchMail, watchMail } from "./watch-mail.js";
 

@@ -1,5 +1,6 @@
 import type { Services } from "../runtime/services.js";
 import { isDead } from "../store/holder.js";
+import { repeat } from "./repeat.js";
 
 const DUTIES = { owner: "", collection: "duties" };
 const TTL_MS = 6000;
@@ -42,28 +43,4 @@ async function take({ store, holder }: Holder, name: string): Promise<boolean> {
 async function giveUp({ store, holder }: Holder, name: string): Promise<void> {
   const held = await store.records.get<string>({ ...DUTIES, key: name });
   if (held?.value === holder) await store.records.put({ ...held, dueAt: 0 }, held.version);
-}
-
-/** Calls `work`, which must not reject, again after each pause. Stopping waits for a call under way. */
-export function repeat(
-  { clock }: Pick<Services, "clock">,
-  pauseMs: number,
-  work: () => Promise<void>,
-  firstPauseMs?: number,
-): () => Promise<void> {
-  let isStopped = false;
-  let running: Promise<void> | undefined;
-  let stopTimer = () => {};
-  const run = () => {
-    running = work().then(() => {
-      if (!isStopped) stopTimer = clock.timer(pauseMs, run);
-    });
-  };
-  if (firstPauseMs === undefined) run();
-  else stopTimer = clock.timer(firstPauseMs, run);
-  return async () => {
-    isStopped = true;
-    stopTimer();
-    await running;
-  };
 }

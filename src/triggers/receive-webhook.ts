@@ -2,10 +2,11 @@ import { createHmac, timingSafeEqual } from "node:crypto";
 import type { Home } from "../home/open-home.js";
 import { TOPIC } from "../kinds/delegate/arrivals.js";
 import { DEFAULT_OWNER } from "../runtime/runtime.js";
-import { digest } from "../text/json.js";
+import { digest, isTooDeep } from "../text/json.js";
 import { listeners, signalEach } from "./signals.js";
 
 export const MAX_WEBHOOK_BYTES = 256_000;
+const MAX_DEPTH = 50;
 const SEEN = "webhooks-seen";
 const TOLERANCE_MS = 300_000;
 /** Longer than senders go on retrying one delivery. */
@@ -86,15 +87,10 @@ function payloadOf(body: Uint8Array): unknown {
   try {
     // A value nested too deeply to be journaled is kept as text.
     const value = JSON.parse(text);
-    return isDeeperThan(value, 50) ? text : value;
+    return isTooDeep(value, MAX_DEPTH) ? text : value;
   } catch {
     return text;
   }
-}
-
-function isDeeperThan(value: unknown, levels: number): boolean {
-  if (typeof value !== "object" || value === null) return false;
-  return levels === 0 || Object.values(value).some((part) => isDeeperThan(part, levels - 1));
 }
 
 function refusal(status: WebhookAnswer["status"], code: string, message: string): WebhookAnswer {

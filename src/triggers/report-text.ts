@@ -4,7 +4,7 @@ import type { RequestView } from "../runtime/view.js";
 import { shorten } from "../text/cut.js";
 import type { Report } from "./channels/send-report.js";
 
-const REQUEST_TITLES: Record<RequestView["kind"], string> = {
+export const REQUEST_TITLES: Record<RequestView["kind"], string> = {
   approval: "Approval needed",
   unknown_result: "Unknown result",
   escalation: "Decision needed",

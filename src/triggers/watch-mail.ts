@@ -5,9 +5,10 @@ import type { Home } from "../home/open-home.js";
 import { DEFAULT_OWNER } from "../runtime/runtime.js";
 import { canonical } from "../text/json.js";
 import type { MailAccount, MailCursor } from "../tools/mail/mail-account.js";
-import { onDuty, repeat } from "./duty.js";
+import { onDuty } from "./duty.js";
 import { noteHealth } from "./health.js";
 import { fetchNewMail, type MailboxWatch, watchMailbox } from "./mailbox.js";
+import { repeat } from "./repeat.js";
 import { routeMail } from "./route-mail.js";
 
 const SETTINGS_POLL_MS = 2000;

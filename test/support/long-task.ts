@@ -20,7 +20,7 @@ export function mailing(goal: string) {
 }
 
 /** Meets the current stage, sends reminders, and never changes the plan. */
-export const diligent: Script = ({ role, stage = "", closing }) => {
+const diligent: Script = ({ role, stage = "", closing }) => {
   if (role === "replan") return KEEP;
   if (role === "work" && !closing.includes("NOT MET: mail_send")) return [["work", { on: stage }]];
   return [["mail_send", { to: [LIN], subject: stage || "Reminder", text: "Please." }]];

@@ -1,9 +1,8 @@
 import { resolve } from "node:path";
-import { decodeText } from "../../tools/files/decode-text.js";
-import { readUserFile } from "../../tools/files/read-user-file.js";
 import type { Define } from "../cli.js";
 import { drive } from "../drive.js";
 import { amount, repeated } from "../parse-flags.js";
+import { wordsOrStdin } from "../words-or-stdin.js";
 
 const MAX_REQUEST_BYTES = 1_000_000;
 
@@ -24,16 +23,8 @@ export const code: Define = (command, cli) => {
     )
     .option("--usd <n>", "the most to spend on the model", amount("--usd", { whole: false }))
     .action(async (words: string[], { repo, check: checks, turns, minutes, usd }) => {
-      const written = words.join(" ");
-      const request = written === "-" ? await fromStdin() : written;
+      const request = await wordsOrStdin(words, "The request", MAX_REQUEST_BYTES);
       const input = { request, repo: resolve(repo), checks, budget: { turns, minutes, usd } };
       await drive(cli, (runtime) => runtime.start("code", { input }));
     });
 };
-
-async function fromStdin(): Promise<string> {
-  return decodeText(
-    await readUserFile(process.stdin, "The request", MAX_REQUEST_BYTES),
-    "The request",
-  );
-}

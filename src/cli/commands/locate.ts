@@ -1,10 +1,9 @@
 import { homeDir } from "../../home/home-dir.js";
-import { decodeText } from "../../tools/files/decode-text.js";
-import { readUserFile } from "../../tools/files/read-user-file.js";
 import { indexFolder } from "../../tools/search/index-folder.js";
 import { describeLocated, locate as rankFiles } from "../../tools/search/locate.js";
 import type { Cli, Define } from "../cli.js";
 import { amount } from "../parse-flags.js";
+import { wordsOrStdin } from "../words-or-stdin.js";
 
 /** Room for the longest report in any encoding. */
 const MAX_INPUT_BYTES = 4_000_000;
@@ -18,7 +17,7 @@ export const locate: Define = (command, cli) => {
     .action(async (words: string[], { repo, limit }) => {
       const home = homeDir(process.env);
       const located = await rankFiles({
-        report: await reportFrom(words),
+        report: await wordsOrStdin(words, "The report", MAX_INPUT_BYTES),
         root: repo,
         limit,
         cacheDir: indexFolder(home),
@@ -28,12 +27,6 @@ export const locate: Define = (command, cli) => {
       cli.print(located, () => describeLocated(located));
     });
 };
-
-async function reportFrom(words: string[]): Promise<string> {
-  const written = words.join(" ");
-  if (written !== "-") return written;
-  return decodeText(await readUserFile(process.stdin, "The report", MAX_INPUT_BYTES), "The report");
-}
 
 /** A quick refresh says nothing, and a long one says where it is now and then. */
 function progressNotes(cli: Cli): (text: string) => void {

@@ -2,9 +2,9 @@ import { Option } from "commander";
 import { shorten } from "../../text/cut.js";
 import { REPORT_FLAG, reportPath, writeReport } from "../check-flags.js";
 import type { Define } from "../cli.js";
+import { taskText } from "../kind-views.js";
 import { amount } from "../parse-flags.js";
 import { renderEvent } from "../render-event.js";
-import { taskText } from "../render-task.js";
 import { oneLine } from "../terminal-text.js";
 
 const STATUSES = ["running", "waiting", "succeeded", "blocked", "budget_exhausted", "cancelled"];

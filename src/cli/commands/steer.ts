@@ -1,6 +1,6 @@
 import type { Define } from "../cli.js";
 import { drive } from "../drive.js";
-import { taskText } from "../render-task.js";
+import { taskText } from "../kind-views.js";
 
 export const tell: Define = (command, cli) => {
   command

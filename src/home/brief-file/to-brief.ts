@@ -5,7 +5,7 @@ import type { Brief, Criterion, Stage } from "../../core/brief.js";
 import { briefProblem } from "../../core/brief-problem.js";
 import { DEFAULT_BUDGET } from "../../core/budget.js";
 import { InputError } from "../../core/input-error.js";
-import { toJson } from "../../text/json.js";
+import { isTooDeep, toJson } from "../../text/json.js";
 import type { McpServer } from "../../tools/mcp/mcp-server.js";
 import { briefSchema, type WrittenBrief } from "./brief-schema.js";
 import {
@@ -54,11 +54,6 @@ export function checkedBrief<Written>(
   const problem = briefProblem(brief);
   if (problem) throw new InputError(problem);
   return brief;
-}
-
-function isTooDeep(value: unknown, levels: number): boolean {
-  if (typeof value !== "object" || value === null) return false;
-  return levels === 0 || Object.values(value).some((part) => isTooDeep(part, levels - 1));
 }
 
 /** YAML reads `constraints:` with nothing under it as null. */

@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { InputError } from "../../core/input-error.js";
+import { posterInput } from "../poster-input.js";
 import { route } from "../route.js";
 import * as shape from "../schemas.js";
-import { posterInput, startFor } from "../start-for.js";
+import { startFor } from "../start-for.js";
 
 const MAX_POSTER_BYTES = 31_000_000;
 const headers = { "Idempotency-Key": "A second start with this key gives the first one's task." };
