@@ -170,3 +170,15 @@ describe("doctor", () => {
     });
   });
 });
+
+test("the command that list gives for its next page keeps the status", async () => {
+  const brief = "goal: Look\ndoneWhen: [{ called: note_list }]\n";
+  const model = await chatEndpoint(["note_list", {}]);
+  const { behest } = commandLine({ "b.yaml": brief }, model.env);
+  const codes = [];
+  for (const _ of [1, 2, 3]) codes.push((await behest("run b.yaml")).code);
+  expect(codes).toEqual([0, 3, 3]);
+  const [, next] = (await behest("list --status blocked --limit 1")).stderr.split("behest ");
+  const older = JSON.parse((await behest(`${next.trim()} --json`)).stdout);
+  expect(older.map(({ status }) => status)).toEqual(["blocked"]);
+});

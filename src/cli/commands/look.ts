@@ -7,12 +7,13 @@ import { amount } from "../parse-flags.js";
 import { renderEvent } from "../render-event.js";
 import { oneLine } from "../terminal-text.js";
 
+const MAX_LISTED = 1000;
 const STATUSES = ["running", "waiting", "succeeded", "blocked", "budget_exhausted", "cancelled"];
 
 export const list: Define = (command, cli) => {
   command
     .addOption(new Option("--status <status>", "only tasks with this status").choices(STATUSES))
-    .option("--limit <count>", "the most to list, up to 1000", amount("--limit"), 50)
+    .option("--limit <count>", `the most to list, up to ${MAX_LISTED}`, amount("--limit"), 50)
     .option("--before <task>", "only tasks older than this one")
     .action(async ({ status, limit, before }) => {
       const tasks = await (await cli.home()).runtime.list({ status, limit, before });
@@ -21,8 +22,9 @@ export const list: Define = (command, cli) => {
           `${id}  ${status.padEnd(16)}  ${kind.padEnd(8)}  ${updatedAt.slice(0, 16)}Z  ${shorten(oneLine(goal), 70)}`,
       );
       cli.print(tasks, lines.join("\n") || "There are no tasks. See: behest --help");
-      if (limit > 0 && tasks.length === limit)
-        cli.note(`For older ones: behest list --before ${tasks.at(-1)?.id}`);
+      const last = tasks[Math.min(limit, MAX_LISTED) - 1];
+      const filter = status ? `--status ${status} ` : "";
+      if (last) cli.note(`For older ones: behest list ${filter}--before ${last.id}`);
     });
 };
 
