@@ -8,6 +8,7 @@ import { cpus, loadavg, tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
+import { cpuSeconds } from "./workers/cpu.mjs";
 
 const CLI = fileURLToPath(new URL("../dist/behest.js", import.meta.url));
 const SEED = fileURLToPath(new URL("worker/seed.ts", import.meta.url));
@@ -15,7 +16,6 @@ const [TASKS = 100_000, SECONDS = 60] = process.argv.slice(2).map(Number);
 const KEPT = process.argv[4];
 const TARGET = { cpuPercent: 1, memoryRatio: 1.5 };
 const WARM_UP_MS = 15_000;
-const TICKS_PER_SECOND = Number(execFileSync("getconf", ["CLK_TCK"]));
 
 const folder = mkdtempSync(join(tmpdir(), "behest-bench-"));
 const empty = { BEHEST_HOME: join(folder, "empty") };
@@ -30,11 +30,9 @@ try {
     );
   await Promise.all(workers.map(({ stderr }) => once(stderr, "data")));
   await sleep(WARM_UP_MS);
-  const before = workers.map(cpuSeconds);
+  const before = workers.map(({ pid }) => cpuSeconds(pid));
   await sleep(SECONDS * 1000);
-  const cpu = workers.map(
-    (worker, index) => ((cpuSeconds(worker) - before[index]) / SECONDS) * 100,
-  );
+  const cpu = workers.map(({ pid }, index) => ((cpuSeconds(pid) - before[index]) / SECONDS) * 100);
   const memory = workers.map(residentMegabytes);
   const ratio = memory[1] / memory[0];
   const megabytes = statSync(join(full.BEHEST_HOME, "behest.db")).size / 1e6;
@@ -52,11 +50,6 @@ try {
 } finally {
   await Promise.all(workers.map((worker) => worker.kill() && once(worker, "exit")));
   rmSync(folder, { recursive: true, force: true });
-}
-
-function cpuSeconds({ pid }) {
-  const fields = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1].split(" ");
-  return (Number(fields[11]) + Number(fields[12])) / TICKS_PER_SECOND;
 }
 
 function residentMegabytes({ pid }) {

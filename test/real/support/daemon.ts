@@ -1,7 +1,8 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
-import { type AddressInfo, connect, createServer } from "node:net";
+import { connect } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
+import { atExit } from "./at-exit.mjs";
 
 export interface Daemon {
   start(): Promise<void>;
@@ -11,6 +12,7 @@ export interface Daemon {
 /** A server that stays in the foreground, and counts as started once its port is open. */
 export function daemon(command: string, args: string[], port: number): Daemon {
   let child: ChildProcess | undefined;
+  let kill = () => {};
   return {
     async start() {
       const env = { ...process.env, PATH: `${process.env.PATH}:/usr/sbin` };
@@ -23,15 +25,16 @@ export function daemon(command: string, args: string[], port: number): Daemon {
       started.stderr.on("data", (chunk) => (log += chunk));
       await once(started, "spawn");
       child = started;
+      // The whole group, or a session that is open would outlive its server.
+      kill = atExit(() => isRunning(started) && process.kill(-Number(started.pid), "SIGKILL"));
       while (!(await isOpen(port))) {
         if (started.exitCode !== null) throw new Error(`${command} stopped:\n${log}`);
         await sleep(50);
       }
     },
     async stop() {
-      if (!child?.pid || child.exitCode !== null) return;
-      // The whole group, or a session that is open would outlive its server.
-      process.kill(-child.pid, "SIGKILL");
+      if (!child || !isRunning(child)) return;
+      kill();
       await once(child, "exit");
       child = undefined;
       while (await isOpen(port)) await sleep(50);
@@ -39,12 +42,8 @@ export function daemon(command: string, args: string[], port: number): Daemon {
   };
 }
 
-export async function freePort(): Promise<number> {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address() as AddressInfo;
-  await new Promise((resolve) => server.close(resolve));
-  return port;
+function isRunning({ exitCode, signalCode }: ChildProcess): boolean {
+  return exitCode === null && signalCode === null;
 }
 
 async function isOpen(port: number): Promise<boolean> {

@@ -2,7 +2,8 @@ import { execFileSync } from "node:child_process";
 import { chownSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { userInfo } from "node:os";
 import { join } from "node:path";
-import { daemon, freePort } from "./daemon.js";
+import { daemon } from "./daemon.js";
+import { freePort } from "./free-port.mjs";
 
 const NOBODY = 65534;
 const asRoot = process.getuid?.() === 0;

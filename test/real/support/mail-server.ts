@@ -6,8 +6,8 @@ import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { SMTPServer, type SMTPServerOptions } from "smtp-server";
 import type { MailAccount } from "../../../src/tools/mail/mail-account.js";
-import { freePort } from "./daemon.js";
 import { type Certificate, dovecot } from "./dovecot.js";
+import { freePort } from "./free-port.mjs";
 
 export const AUTH_SERVER = "mx.test";
 

@@ -1,13 +1,12 @@
 // A PostgreSQL cluster of its own on a free loopback port. Plain JavaScript, as benchmarks use it too.
 import { execFile, execFileSync, spawnSync } from "node:child_process";
-import { once } from "node:events";
 import { chownSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import pg from "pg";
 import { atExit } from "./at-exit.mjs";
+import { freePort } from "./free-port.mjs";
 
 export const PASSWORD = "c0rrect/horse@staple";
 
@@ -64,12 +63,4 @@ function serverUser() {
   if (process.getuid() !== 0) return {};
   const id = (flag) => Number(execFileSync("id", [flag, "postgres"], { encoding: "utf8" }));
   return { uid: id("-u"), gid: id("-g") };
-}
-
-async function freePort() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address();
-  await new Promise((resolve) => server.close(resolve));
-  return port;
 }

@@ -1,7 +1,8 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { daemon, freePort } from "./daemon.js";
+import { daemon } from "./daemon.js";
+import { freePort } from "./free-port.mjs";
 
 export type Radicale = Awaited<ReturnType<typeof startRadicale>>;
 
