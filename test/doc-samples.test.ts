@@ -46,3 +46,15 @@ test("the README links every page, and the list of commands has every command", 
   const listed = readFileSync("docs/commands.md", "utf8");
   expect(commands.filter((name) => !new RegExp(`\`${name}[ \`]`).test(listed))).toEqual([]);
 });
+
+test("each promise is in the one file that its page names", () => {
+  const page = readFileSync("docs/promises.md", "utf8");
+  const rows = [...page.matchAll(/^\| (\d) \| .* \| (.*) in `(\S+)` \|$/gm)];
+  expect(rows.map(([, number]) => number).join("")).toBe("12345678");
+  for (const [, number, names, file] of rows) {
+    const source = readFileSync(file, "utf8");
+    expect(source, file).toContain(`Promise ${number}`);
+    for (const [, name] of names.matchAll(/`(\w+)`/g))
+      expect(source, file).toMatch(new RegExp(`(function|class) ${name}\\b`));
+  }
+});
