@@ -82,7 +82,7 @@ async function visit(step: StepContext, agent: Agent): Promise<Transition> {
 
   const kit = kitOf(step, agent);
   const build = async ({ contextTokens }: { contextTokens: number }) => {
-    const parts = { ...(await ingredients(step, agent, kit)), contextTokens };
+    const parts = { contextTokens, ...(await ingredients(step, agent, kit)) };
     return { prompt: assemble(parts), tools: parts.offered };
   };
   const turn = await step.generate(build, { key: TURN, model: agent.model, keep: true });

@@ -75,7 +75,9 @@ function messagesOf(visit: Visit, tools: Tools, room: number): LanguageModelV3Pr
           ]
         : []),
       ...calls.map(({ toolCallId, toolName, proposed }) => ({
-        ...({ type: "tool-call", toolCallId, toolName } as const),
+        type: "tool-call" as const,
+        toolCallId,
+        toolName,
         input: inputOf(proposed, share),
         providerOptions: proposed.metadata,
       })),
@@ -85,7 +87,9 @@ function messagesOf(visit: Visit, tools: Tools, room: number): LanguageModelV3Pr
     return [assistant, userMessage(String(noteIn(visit, OBJECTION)?.value ?? "Noted."))];
   }
   const content = calls.map(({ toolCallId, toolName, result }) => ({
-    ...({ type: "tool-result", toolCallId, toolName } as const),
+    type: "tool-result" as const,
+    toolCallId,
+    toolName,
     output: result,
   }));
   return [assistant, { role: "tool", content }];

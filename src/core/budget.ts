@@ -57,7 +57,13 @@ export function remaining(budget: Budget, usage: Usage): Budget {
 }
 
 export function charge(usage: Usage, cost: Partial<Usage>, sign: 1 | -1 = 1): Usage {
-  const next = { ...usage };
-  for (const key in cost) next[key as Limit] += sign * (cost[key as Limit] ?? 0);
-  return next;
+  return {
+    turns: usage.turns + sign * (cost.turns ?? 0),
+    toolCalls: usage.toolCalls + sign * (cost.toolCalls ?? 0),
+    reads: usage.reads + sign * (cost.reads ?? 0),
+    minutes: usage.minutes + sign * (cost.minutes ?? 0),
+    usd: usage.usd + sign * (cost.usd ?? 0),
+    inputTokens: usage.inputTokens + sign * (cost.inputTokens ?? 0),
+    outputTokens: usage.outputTokens + sign * (cost.outputTokens ?? 0),
+  };
 }

@@ -8,6 +8,7 @@ import type { Failure } from "./failure.js";
 import { credit, isCheck, withoutFresh } from "./proofs.js";
 import {
   type Call,
+  copyOfVisit,
   type Proposal,
   type TaskState,
   type Turn,
@@ -38,10 +39,11 @@ export function evolveCall(state: TaskState, event: CallEvent & { at: number }):
       return intend(state, event);
     case "received": {
       const call = state.visit.calls[event.id];
-      const change = call && receive(state, call, event.output);
+      const change = call ? receive(state, call, event.output) : {};
+      if (event.via !== "late") return change;
       // A late receipt comes from a runner that lost its lease, so it must wake the present one.
       const status = state.status === "waiting" ? "running" : state.status;
-      return event.via === "late" ? { ...change, status, heard: state.heard + 1 } : { ...change };
+      return { ...change, status, heard: state.heard + 1 };
     }
     case "failed": {
       const call = state.visit.calls[event.id];
@@ -111,17 +113,10 @@ export function withCall(state: TaskState, call: Call): Change {
 }
 
 function visitWith({ visit }: TaskState, call: Call, size = 0): Visit {
-  const { id, step, calls, turns, children, notes, keep } = visit;
-  return {
-    id,
-    step,
-    calls: withEntry(calls, call.id, call),
-    turns,
-    children,
-    notes,
-    keep,
-    size: visit.size + size,
-  };
+  const next = copyOfVisit(visit);
+  next.calls = withEntry(visit.calls, call.id, call);
+  next.size += size;
+  return next;
 }
 
 /** An edit makes the brief's checks stale when it starts and again when it ends. */
@@ -167,7 +162,7 @@ export function receive(state: TaskState, call: Call, output: unknown): Change {
     requests: state.requests.filter(({ about }) => about !== id),
     edits: edit.edits,
     proofs,
-    successes: { ...state.successes, [tool]: count + 1 },
+    successes: withEntry(state.successes, tool, count + 1),
     sawPrivate: state.sawPrivate || !call.public,
     watch: observe(state.watch, { tool, mark, changed, passed }),
     done: tier === "read" ? state.done : [...state.done.slice(1 - DONE_KEPT), effect()],
@@ -206,7 +201,11 @@ function evolveTurn(
 ): Change {
   const { visit, usage } = state;
   const turn = visit.turns[event.id] ?? { status: "ready", attempts: 0, reservedUsd: 0 };
-  const withTurn = (next: Turn) => ({ ...visit, turns: withEntry(visit.turns, event.id, next) });
+  const withTurn = (changed: Turn) => {
+    const next = copyOfVisit(visit);
+    next.turns = withEntry(visit.turns, event.id, changed);
+    return next;
+  };
   const refunded = () => charge(usage, { usd: turn.reservedUsd }, -1);
   switch (event.type) {
     case "prompted": {
@@ -216,7 +215,8 @@ function evolveTurn(
       return { visit: next, usage: charge(usage, { turns: 1, usd: reservedUsd }) };
     }
     case "replied": {
-      const next = withTurn({ ...turn, status: "done", reply: event.reply });
+      const { attempts, reservedUsd } = turn;
+      const next = withTurn({ status: "done", attempts, reservedUsd, reply: event.reply });
       next.size += JSON.stringify(event.reply).length;
       // With no reported usage, the reservation stands.
       return { visit: next, usage: event.cost ? charge(refunded(), event.cost) : usage };

@@ -1,10 +1,11 @@
 import { freshWatch } from "./breakers.js";
 import type { Brief } from "./brief.js";
-import { NO_USAGE } from "./budget.js";
+import { charge, NO_USAGE } from "./budget.js";
 import type { Event, EventOf, RecordEvent, StepEvent } from "./events.js";
 import { evolveCall } from "./evolve-call.js";
 import { evolveOutside, withNote } from "./evolve-outside.js";
 import {
+  copyOf,
   type Heritage,
   hasEnded,
   newVisit,
@@ -21,12 +22,34 @@ export function begin(event: EventOf<"created">): TaskState {
   const { id, owner, definition, parent, brief, input, at } = event;
   const heritage = event.heritage ?? freshHeritage(brief);
   return {
-    ...{ id, owner, definition, parent, brief, input, createdAt: at, updatedAt: at },
-    ...{ length: 1, heard: 0, status: "running", visit: newVisit(1, event.step), data: undefined },
-    ...{ window: [], requests: [], requestCount: 0, signals: [], signalIds: [] },
-    ...{ awaited: [], topics: [], usage: NO_USAGE, proofs: {}, edits: 0, done: [], remarks: [] },
-    ...{ wakeAt: undefined, workingAt: undefined, parked: undefined },
-    ...{ ledger: { entries: [], leads: [] }, watch: freshWatch(0), ...heritage },
+    id,
+    owner,
+    definition,
+    parent,
+    brief,
+    input,
+    createdAt: at,
+    updatedAt: at,
+    length: 1,
+    heard: 0,
+    status: "running",
+    visit: newVisit(1, event.step),
+    data: undefined,
+    window: [],
+    requests: [],
+    requestCount: 0,
+    signals: [],
+    signalIds: [],
+    awaited: [],
+    topics: [],
+    usage: NO_USAGE,
+    proofs: {},
+    edits: 0,
+    done: [],
+    remarks: [],
+    ledger: { entries: [], leads: [] },
+    watch: freshWatch(0),
+    ...heritage,
   };
 }
 
@@ -44,7 +67,7 @@ export function freshHeritage(brief: Brief): Heritage {
 }
 
 export function evolve(state: TaskState, event: Event): TaskState {
-  const next = Object.assign({ ...state }, changeFrom(state, event));
+  const next = Object.assign(copyOf(state), changeFrom(state, event));
   next.length = state.length + 1;
   next.updatedAt = event.at;
   const byRunner = next.heard === state.heard && event.type !== "woke";
@@ -52,7 +75,7 @@ export function evolve(state: TaskState, event: Event): TaskState {
   // A child's time is charged when it ends, so the parent's own clock stands still meanwhile.
   const workedMs = event.at - state.workingAt;
   if (workedMs > 0 && openChildren(state).length === 0) {
-    next.usage = { ...next.usage, minutes: next.usage.minutes + workedMs / 60_000 };
+    next.usage = charge(next.usage, { minutes: workedMs / 60_000 });
   }
   if (next.workingAt !== undefined) next.workingAt = event.at;
   return next;

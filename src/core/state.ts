@@ -218,6 +218,61 @@ export function withEntry<Value>(
   return next;
 }
 
+/**
+ * Every field is named, so that all states share one hidden class. A spread of a spread gets a new
+ * one each time in Node 20, which slows all the code that reads it.
+ */
+export function copyOf(state: TaskState): TaskState {
+  return {
+    id: state.id,
+    owner: state.owner,
+    definition: state.definition,
+    parent: state.parent,
+    brief: state.brief,
+    input: state.input,
+    createdAt: state.createdAt,
+    updatedAt: state.updatedAt,
+    length: state.length,
+    heard: state.heard,
+    status: state.status,
+    wakeAt: state.wakeAt,
+    workingAt: state.workingAt,
+    parked: state.parked,
+    ending: state.ending,
+    looseEnds: state.looseEnds,
+    visit: state.visit,
+    data: state.data,
+    window: state.window,
+    stage: state.stage,
+    requests: state.requests,
+    requestCount: state.requestCount,
+    signals: state.signals,
+    signalIds: state.signalIds,
+    awaited: state.awaited,
+    topics: state.topics,
+    usage: state.usage,
+    shortOf: state.shortOf,
+    proofs: state.proofs,
+    edits: state.edits,
+    ledger: state.ledger,
+    watch: state.watch,
+    done: state.done,
+    remarks: state.remarks,
+    effects: state.effects,
+    successes: state.successes,
+    rejected: state.rejected,
+    forbidden: state.forbidden,
+    sawPrivate: state.sawPrivate,
+    named: state.named,
+    said: state.said,
+  } satisfies Record<keyof TaskState, unknown>;
+}
+
+export function copyOfVisit(visit: Visit): Visit {
+  const { id, step, calls, turns, children, notes, keep, size } = visit;
+  return { id, step, calls, turns, children, notes, keep, size };
+}
+
 export function newVisit(id: number, step: string): Visit {
   return {
     id,

@@ -28,9 +28,12 @@ export async function nearest(
   text: string,
   { matching, newest }: { matching: number; newest: number },
 ): Promise<MemoryItem[]> {
+  const postingsOf = (terms: string[], perTerm: number) =>
+    records.postings({ owner, collection: MEMORIES, terms, perTerm });
+  const latest = (await postingsOf([ANY], Math.max(1, newest))).get(ANY) ?? [];
+  if (latest.length === 0) return [];
   const terms = termsOf(text.slice(0, 4000)).slice(0, MAX_QUERY_TERMS);
-  const query = { owner, collection: MEMORIES, terms: [...terms, ANY], perTerm: PER_TERM };
-  const postings = await records.postings(query);
+  const postings = await postingsOf(terms, PER_TERM);
   const scores = new Map<string, number>();
   for (const term of terms) {
     const keys = postings.get(term) ?? [];
@@ -43,7 +46,7 @@ export async function nearest(
     .sort((a, b) => b[1] - a[1])
     .slice(0, matching)
     .map(([key]) => key);
-  const keys = new Set([...best, ...(postings.get(ANY) ?? []).slice(0, newest)]);
+  const keys = new Set([...best, ...latest.slice(0, newest)]);
   const found = await Promise.all(
     [...keys].map((key) => records.get<Kept>({ owner, collection: MEMORIES, key })),
   );

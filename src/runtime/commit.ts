@@ -8,23 +8,31 @@ import { viewOf } from "./view.js";
 
 /** Raise this whenever `TaskState` changes shape or meaning: older snapshots are then ignored. */
 const SNAPSHOT_VERSION = 1;
-const SNAPSHOT_EVERY = 512;
+const SNAPSHOT_EVERY = 2048;
 /** A task that goes to sleep after this many new events leaves a snapshot for whoever wakes it. */
 const SNAPSHOT_AT_REST = 64;
 /** How often the usage shown in lists is refreshed while a task runs. */
 const REINDEX_EVERY_MS = 2000;
 
 /** All that one append stores: the events, and what is derived from them. */
-export function commitOf(before: TaskState | undefined, after: TaskState, events: Event[]): Commit {
+export function commitOf(
+  before: TaskState | undefined,
+  after: TaskState,
+  events: Event[],
+  epoch?: number,
+): Commit {
   const from = before?.length ?? 0;
   const passed = (every: number) => Math.floor(after.length / every) > Math.floor(from / every);
   const comesToRest = after.status !== "running" && before?.status === "running";
   const snapshot = passed(SNAPSHOT_EVERY) || (comesToRest && after.length >= SNAPSHOT_AT_REST);
+  const { text, bodies } = encode(events);
   return {
     taskId: after.id,
     from,
     count: events.length,
-    ...encode(events),
+    epoch,
+    text,
+    bodies,
     index: before && !indexChanged(before, after) ? undefined : indexOf(after),
     snapshot: snapshot ? JSON.stringify({ version: SNAPSHOT_VERSION, state: after }) : undefined,
     records: noticesFor(after, events),

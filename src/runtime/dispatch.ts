@@ -22,21 +22,24 @@ export async function dispatch(
   const { session } = run;
   const { services, journal } = session;
   const { tool, value, timeoutMs } = prepared;
-  const base = { type: "settle", id: call.id, attempt: call.attempts, maxAttempts } as const;
+  const { id, attempts } = call;
+  const ended = (result: Settle["result"], stopped?: boolean): Settle => ({
+    type: "settle",
+    id,
+    attempt: attempts,
+    maxAttempts,
+    result,
+    stopped,
+  });
   const sendBy = (call.notBefore ?? 0) - timeoutMs - DISPATCH_SLACK_MS;
   if (services.clock.now() > sendBy || !run.isOpen) {
     const hint = `${tool.name} was not sent, because its runner had stalled or stopped.`;
-    return journal.stage({
-      ...base,
-      result: { failure: { kind: "unavailable", hint, began: false } },
-    });
+    return journal.stage(ended({ failure: { kind: "unavailable", hint, began: false } }));
   }
 
   const taskId = run.state.id;
   const onLate = (result: Settle["result"]) =>
-    void recordLate(services, taskId, { ...base, result }).catch((error) =>
-      process.emitWarning(error),
-    );
+    void recordLate(services, taskId, ended(result)).catch((error) => process.emitWarning(error));
   const attempt = await bounded(
     session,
     { what: tool.name, timeoutMs, onLate },
@@ -45,11 +48,11 @@ export async function dispatch(
       return output instanceof Failed ? output : checked(tool, output, call);
     },
   );
-  if ("value" in attempt) return journal.stage({ ...base, result: attempt.value, stopped: true });
+  if ("value" in attempt) return journal.stage(ended(attempt.value, true));
   // An exception does not say how far the tool had got.
   const isUnclear = attempt.threw && !call.repeatable;
   const failure: Failure = isUnclear ? { ...attempt.failure, kind: "unknown" } : attempt.failure;
-  journal.stage({ ...base, result: { failure }, stopped: !attempt.abandoned });
+  journal.stage(ended({ failure }, !attempt.abandoned));
 }
 
 /** The tool did run, so output that cannot be used leaves an effect unknown, not undone. */

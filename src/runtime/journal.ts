@@ -80,8 +80,7 @@ export class Journal {
       const taken = this.#staged.length;
       const events: Event[] = [];
       for (const staged of this.#staged) events.push(...staged.events);
-      const commit = commitOf(this.#committed, after, events);
-      commit.epoch = this.#epoch;
+      const commit = commitOf(this.#committed, after, events, this.#epoch);
       const result = await this.#services.store.append(commit);
       if (result === "fenced") throw new Fenced();
       if (result === "ok") {

@@ -62,7 +62,7 @@ export async function prepare(run: StepRun, wish: Wish): Promise<Prepared | Fail
     const keepsRecord = recorded && (!edit || edit.isParsed);
     const input = keepsRecord ? recorded.input : mask(fresh, services.secrets);
     const value = isDeepStrictEqual(fresh, parsed.value) ? toJson(input) : parsed.value;
-    const call = { ...describe(tool, value), id, tool: name, input, asked };
+    const call = proposalOf(tool, value, { id, input, asked });
     const minutesLeft = run.state.brief.budget.minutes - run.state.usage.minutes;
     const timeoutMs = Math.ceil(
       Math.min(tool.timeoutMs ?? DEFAULT_TIMEOUT_MS, Math.max(minutesLeft * 60_000, 1000)),
@@ -78,11 +78,19 @@ export function unparsed({ id, name, input, asked }: Wish): Proposal {
   return { id, tool: name, input, tier: "read", asked };
 }
 
-function describe(tool: AnyTool, value: unknown): Omit<Proposal, "id" | "tool" | "input"> {
+function proposalOf(
+  tool: AnyTool,
+  value: unknown,
+  { id, input, asked }: Pick<Proposal, "id" | "input" | "asked">,
+): Proposal {
   const declared = typeof tool.tier === "function" ? tool.tier(value) : tool.tier;
   const tier = TIERS.includes(declared) ? declared : "external";
   const repeatable = (tool.repeatable ?? tier === "read") || undefined;
   return {
+    id,
+    tool: tool.name,
+    input,
+    asked,
     tier,
     repeatable,
     edits: tool.edits,

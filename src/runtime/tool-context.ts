@@ -12,17 +12,28 @@ interface Use {
   byModel?: boolean;
 }
 
+const CONTROLLER = Symbol("controller");
+
+/**
+ * A signal is dear to make, and many tools never look at it. All contexts share this one getter: one
+ * written in the literal would keep each call's garbage alive until a full collection.
+ */
+const LAZY_SIGNAL = {
+  enumerable: true,
+  get(this: { [CONTROLLER]: AbortController }) {
+    return this[CONTROLLER].signal;
+  },
+};
+
 export function toolContext(
   { services, state, call, byModel }: Use,
   controller: AbortController,
 ): ToolContext {
   const taskId = state().id;
-  return {
+  const context: Omit<ToolContext, "abortSignal"> & { [CONTROLLER]: AbortController } = {
+    [CONTROLLER]: controller,
     taskId,
     idempotencyKey: `${taskId}:${call.id}`,
-    get abortSignal() {
-      return controller.signal;
-    },
     secret(name) {
       const value = services.secrets.get(name);
       if (value === undefined) throw missingSecret(name);
@@ -35,6 +46,7 @@ export function toolContext(
     progress: (text) =>
       emit(services, { type: "progress", task: taskId, text: mask(text, services.secrets) }),
   };
+  return Object.defineProperty(context as typeof context & ToolContext, "abortSignal", LAZY_SIGNAL);
 }
 
 export function missingSecret(name: string): ReturnType<typeof fail> {

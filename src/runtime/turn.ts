@@ -124,13 +124,8 @@ async function request(
     isAborted = true;
   };
   session.aborts.add(noteAbort);
-  const attempt = await bounded(session, bounds, (controller) =>
-    model.generate(built, {
-      get abortSignal() {
-        return controller.signal;
-      },
-      onText,
-    }),
+  const attempt = await bounded(session, bounds, ({ signal }) =>
+    model.generate(built, { abortSignal: signal, onText }),
   );
   session.aborts.delete(noteAbort);
   if ("failure" in attempt && isAborted && run.isOpen) {
@@ -154,11 +149,11 @@ async function request(
 
 /** Every request passes here, so no flow can leave the anchor out. */
 function anchored(request: ModelRequest, anchor: string): ModelRequest {
-  const [first] = request.prompt;
+  const first = request.prompt[0];
   const isSystem = first?.role === "system";
   const content = isSystem ? `${anchor}\n\n${first.content}` : anchor;
-  const rest = isSystem ? request.prompt.slice(1) : request.prompt;
-  return { ...request, prompt: [{ role: "system", content }, ...rest] };
+  const prompt = request.prompt.toSpliced(0, isSystem ? 1 : 0, { role: "system", content });
+  return { ...request, prompt };
 }
 
 export function whyUnpriced(model: Model, usd: number | undefined): string | undefined {
@@ -181,5 +176,5 @@ function costOf({ price }: Model, tokens: NonNullable<Reply["tokens"]>): Partial
   const cached =
     cacheRead * (price.cacheRead ?? price.input) + cacheWrite * (price.cacheWrite ?? price.input);
   const fresh = Math.max(0, input - cacheRead - cacheWrite) * price.input;
-  return { ...counts, usd: (fresh + cached + output * price.output) / 1e6 };
+  return { usd: (fresh + cached + output * price.output) / 1e6, ...counts };
 }

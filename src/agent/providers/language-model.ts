@@ -2,6 +2,7 @@ import type {
   LanguageModelV2,
   LanguageModelV3,
   LanguageModelV3CallOptions,
+  LanguageModelV3Message,
   LanguageModelV3Prompt,
 } from "@ai-sdk/provider";
 import { InputError } from "../../core/input-error.js";
@@ -35,7 +36,7 @@ export function fromLanguageModel(model: LanguageModel, limits: ModelLimits = {}
     price: limits.price ?? listPrice(id, contextTokens),
     concurrency: limits.concurrency,
     async generate(request, { abortSignal, onText }) {
-      const options = { ...callOptions(request), maxOutputTokens, abortSignal };
+      const options = callOptions(request, maxOutputTokens, abortSignal);
       try {
         if (!onText) return toReply(await adapted.doGenerate(options), id);
         const { stream } = await adapted.doStream(options);
@@ -54,8 +55,14 @@ export function defaultLimits(modelId: string): { contextTokens: number; maxOutp
     : { contextTokens: 28_000, maxOutputTokens: 4096 };
 }
 
-function callOptions({ prompt, tools, responseSchema }: ModelRequest): LanguageModelV3CallOptions {
+function callOptions(
+  { prompt, tools, responseSchema }: ModelRequest,
+  maxOutputTokens: number,
+  abortSignal: AbortSignal,
+): LanguageModelV3CallOptions {
   return {
+    maxOutputTokens,
+    abortSignal,
     prompt: withCacheMarks(prompt),
     tools: tools?.length ? tools.map((tool) => ({ type: "function", ...tool })) : undefined,
     responseFormat: responseSchema && { type: "json", schema: responseSchema },
@@ -73,12 +80,13 @@ function callOptions({ prompt, tools, responseSchema }: ModelRequest): LanguageM
  * message is the state, which differs every turn, so the marks go on the anchor and just before it.
  */
 function withCacheMarks(prompt: LanguageModelV3Prompt): LanguageModelV3Prompt {
-  return prompt.map((message, index) => {
-    if (index !== 0 && index !== prompt.length - 2) return message;
-    const anthropic = {
-      cacheControl: { type: "ephemeral" },
-      ...message.providerOptions?.anthropic,
-    };
-    return { ...message, providerOptions: { ...message.providerOptions, anthropic } };
-  });
+  const marked = prompt.slice();
+  for (const index of [0, prompt.length - 2]) {
+    if (!prompt[index]) continue;
+    const { role, content, providerOptions: given } = prompt[index];
+    const anthropic = { cacheControl: { type: "ephemeral" }, ...given?.anthropic };
+    const providerOptions = given ? { ...given, anthropic } : { anthropic };
+    marked[index] = { role, content, providerOptions } as LanguageModelV3Message;
+  }
+  return marked;
 }
