@@ -1,7 +1,11 @@
 import { closeSync, mkdirSync, openSync } from "node:fs";
+import { createRequire } from "node:module";
 import { dirname } from "node:path";
-import { DatabaseSync } from "@photostructure/sqlite";
+import type * as Binding from "@photostructure/sqlite";
 import { StoreError } from "../store-error.js";
+
+// Its ES module takes twice as long to load, as Node must first scan the CommonJS that it imports.
+const { DatabaseSync }: typeof Binding = createRequire(import.meta.url)("@photostructure/sqlite");
 
 type Value = string | number | null;
 type Statement = ReturnType<InstanceType<typeof DatabaseSync>["prepare"]>;
