@@ -162,7 +162,7 @@ export function receive(state: TaskState, call: Call, output: unknown): Change {
     requests: state.requests.filter(({ about }) => about !== id),
     edits: edit.edits,
     proofs,
-    successes: withEntry(state.successes, tool, count + 1),
+    successes: { ...state.successes, [tool]: count + 1 },
     sawPrivate: state.sawPrivate || !call.public,
     watch: observe(state.watch, { tool, mark, changed, passed }),
     done: tier === "read" ? state.done : [...state.done.slice(1 - DONE_KEPT), effect()],

@@ -202,8 +202,8 @@ export function hasEnded({ status }: { status: Status }): boolean {
   return status !== "running" && status !== "waiting";
 }
 
-export function openChildren(state: TaskState): Child[] {
-  return Object.values(state.visit.children).filter((child) => !child.result);
+export function openChildren({ visit: { children } }: TaskState): Child[] {
+  return children === NONE ? [] : Object.values(children).filter((child) => !child.result);
 }
 
 /** With no prototype it is a hash table. A plain object would get a hidden class for every new id. */

@@ -61,7 +61,8 @@ export async function prepare(run: StepRun, wish: Wish): Promise<Prepared | Fail
     // A default such as a random id differs on each parse, but what was shown is what must run.
     const keepsRecord = recorded && (!edit || edit.isParsed);
     const input = keepsRecord ? recorded.input : mask(fresh, services.secrets);
-    const value = isDeepStrictEqual(fresh, parsed.value) ? toJson(input) : parsed.value;
+    const usesRecord = input !== fresh && isDeepStrictEqual(fresh, parsed.value);
+    const value = usesRecord ? toJson(input) : parsed.value;
     const call = proposalOf(tool, value, { id, input, asked });
     const minutesLeft = run.state.brief.budget.minutes - run.state.usage.minutes;
     const timeoutMs = Math.ceil(

@@ -33,7 +33,7 @@ export function environmentSecrets(env: NodeJS.ProcessEnv = process.env): Secret
 
 /** The secrets as they may be written, and the unchanging values already masked for them. */
 interface Masking {
-  secrets: string;
+  values: string[];
   forms: string[];
   done: WeakMap<object, unknown>;
 }
@@ -49,14 +49,20 @@ export function unchanging<Value extends object>(value: Value): Value {
 
 /** The JSON value with every known secret masked. The value itself if it holds none. */
 export function mask<Value>(value: Value, secrets: Secrets): Value {
-  const known = secrets.values().filter((secret) => secret.length >= SHORTEST);
-  if (known.length === 0) return value;
-  let masking = maskings.get(secrets);
-  if (masking?.secrets !== JSON.stringify(known)) {
-    masking = { secrets: JSON.stringify(known), forms: formsOf(known), done: new WeakMap() };
-    maskings.set(secrets, masking);
-  }
-  return masked(value, masking) as Value;
+  const values = secrets.values();
+  if (values.length === 0) return value;
+  const masking = maskingFor(secrets, values);
+  return masking.forms.length === 0 ? value : (masked(value, masking) as Value);
+}
+
+function maskingFor(secrets: Secrets, values: string[]): Masking {
+  const last = maskings.get(secrets);
+  if (last?.values.length === values.length && last.values.every((one, at) => one === values[at]))
+    return last;
+  const known = values.filter((secret) => secret.length >= SHORTEST);
+  const masking = { values: [...values], forms: formsOf(known), done: new WeakMap() };
+  maskings.set(secrets, masking);
+  return masking;
 }
 
 function formsOf(known: string[]): string[] {
