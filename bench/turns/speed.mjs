@@ -7,6 +7,9 @@ const TIMED_PEERS = ["langgraph", "openai-agents", "ai-sdk"];
 /** No target rests on these, and their 1,000 turns can take minutes. */
 const RUN_ONCE = ["openai-agents", "ai-sdk"];
 
+/** Beside LangGraph, it shows how much of a target is left for everything but the work itself. */
+const BARE = "bare-loop";
+
 const milliseconds = (value) => `${digits(value)} ms`;
 const megabytes = (value) => `${digits(value / 1e6)} MB`;
 const UNITS = {
@@ -29,9 +32,10 @@ const ROWS = {
       workload: "unsynced",
       peerWorkload: "default",
       gain: 10,
+      bare: true,
     },
   ],
-  synced: [{ title: "Time a turn, syncing every commit", figure: "turnMs", gain: 5 }],
+  synced: [{ title: "Time a turn, syncing every commit", figure: "turnMs", gain: 5, bare: true }],
   floor: [
     {
       title: "A synced turn against two bare SQLite commits",
@@ -47,7 +51,7 @@ const ROWS = {
   ],
   disk: [{ title: "Disk", figure: "diskBytes", gain: 8 }],
   resume: [{ title: "Resume", figure: "resumeMs", gain: 5 }],
-  import: [{ title: "Import", figure: "importMs", workload: "imports", gain: 4 }],
+  import: [{ title: "Import", figure: "importMs", workload: "imports", gain: 4, bare: true }],
   tasks: [
     {
       title: "Turns a second, 1,000 tasks at once",
@@ -55,6 +59,7 @@ const ROWS = {
       workload: "many",
       gain: 10,
       moreIsBetter: true,
+      bare: true,
     },
   ],
 };
@@ -73,14 +78,16 @@ export async function printSpeed(names, chosenPeers, runs) {
       "Ratio",
       "Target",
       "",
+      "A bare loop",
     ],
     ...rows.map((row) => describe(row, peers, median)),
   ]);
 }
 
-function sourcesOf({ workload = "default", peerWorkload = workload, base }, peers) {
+function sourcesOf({ workload = "default", peerWorkload = workload, base, bare }, peers) {
   const others = base ? { base } : Object.fromEntries(peers.map((p) => [p, [p, peerWorkload]]));
-  return { behest: ["behest", workload], ...others };
+  const bareLoop = bare && { [BARE]: [BARE, workload === "default" ? "once" : workload] };
+  return { behest: ["behest", workload], ...bareLoop, ...others };
 }
 
 /** The sides take turns, so that a change in the machine's load falls on all of them. */
@@ -106,7 +113,9 @@ function describe(row, peers, median) {
   const values = Object.fromEntries(sources.map(([key, from]) => [key, median(from, row.figure)]));
   const show = (key) => (key in values ? UNITS[row.figure](values[key]) : "");
   const ours = row.base ? `${show("behest")} against ${show("base")}` : show("behest");
-  return [row.title, ours, ...peers.map(show), ...judge(row, values)];
+  const [bareRatio] = row.bare ? judge(row, { ...values, behest: values[BARE] }) : [];
+  const bare = [show(BARE), bareRatio].filter(Boolean).join(", ");
+  return [row.title, ours, ...peers.map(show), ...judge(row, values), bare];
 }
 
 function judge({ within, gain, moreIsBetter }, { behest, base, langgraph }) {

@@ -48,11 +48,9 @@ export function assemble(parts: Ingredients): LanguageModelV3Prompt {
       `the brief, instructions and tools alone take about ${fixed} tokens, and the model's context holds ${contextTokens}. Use fewer tools, or raise BEHEST_CONTEXT_TOKENS.`,
     );
   }
-  const prompt: LanguageModelV3Prompt = [{ role: "system", content: system }, userMessage(opening)];
-  for (const { messages } of recentTurns(parts, contextTokens - fixed))
-    for (const message of messages) prompt.push(message);
-  prompt.push(userMessage(closing));
-  return prompt;
+  const head: LanguageModelV3Prompt = [{ role: "system", content: system }, userMessage(opening)];
+  const turns = recentTurns(parts, contextTokens - fixed).map(({ messages }) => messages);
+  return head.concat(...turns, [userMessage(closing)]);
 }
 
 /** A small model answers whatever it read last, and would otherwise answer the state. */
