@@ -4,37 +4,39 @@ import { chmodSync, existsSync, readdirSync, rmSync } from "node:fs";
 import { basename } from "node:path";
 import { build } from "esbuild";
 import { inlinePackages } from "./inline-packages.mjs";
+import { libraryChunk } from "./library-chunk.mjs";
 
 const workers = readdirSync("src", { recursive: true })
   .filter((path) => path.endsWith(".worker.ts"))
   .map((path) => [basename(path, ".ts"), `src/${path}`]);
-const entries = [
-  ["index", "src/index.ts"],
-  ["testing", "src/testing/index.ts"],
-  ["server", "src/server/index.ts"],
-  ["behest", "src/cli/main.ts"],
-  ...workers,
-].filter(([, path]) => existsSync(path));
+const entries = {
+  index: "src/index.ts",
+  testing: "src/testing/index.ts",
+  server: "src/server/index.ts",
+  behest: "src/cli/main.ts",
+};
 
 const withTypes = process.argv.includes("--types");
 for (const name of existsSync("dist") ? readdirSync("dist") : []) {
   if (withTypes || name !== "types") rmSync(`dist/${name}`, { recursive: true });
 }
 
-await build({
-  entryPoints: Object.fromEntries(entries),
+const options = {
   outdir: "dist",
   chunkNames: "[name]-[hash]",
   bundle: true,
   splitting: true,
-  plugins: [inlinePackages],
   platform: "node",
   format: "esm",
   target: "node20",
   logLevel: "warning",
-});
-if (existsSync("dist/behest.js")) chmodSync("dist/behest.js", 0o755);
-if (existsSync("web/build.mjs")) await import("../web/build.mjs");
+};
+const plugins = [inlinePackages, await libraryChunk(entries.index)];
+await build({ ...options, entryPoints: entries, plugins });
+// Workers share no objects with the rest, and most need little of the library.
+await build({ ...options, entryPoints: Object.fromEntries(workers), plugins: [inlinePackages] });
+chmodSync("dist/behest.js", 0o755);
+await import("../web/build.mjs");
 
 if (withTypes) {
   const flags = "--noEmit false --noCheck --declaration --emitDeclarationOnly --outDir dist/types";

@@ -1,0 +1,32 @@
+// esbuild makes a chunk for each set of commands that share some files. That would cut the library
+// into twenty, which Node loads slowly. So whoever imports a part of it is made to import it whole.
+import { readFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { build } from "esbuild";
+
+export async function libraryChunk(entry) {
+  const { metafile } = await build({
+    entryPoints: [entry],
+    bundle: true,
+    packages: "external",
+    platform: "node",
+    format: "esm",
+    write: false,
+    metafile: true,
+  });
+  const library = new Set(Object.keys(metafile.inputs).map((path) => resolve(path)));
+  const importsLibrary = (path, source) =>
+    [...source.matchAll(/^(?:import (?!type )|export )[^;]*?from "(\.[^"]*)\.js";/gm)].some(
+      ([, name]) => library.has(resolve(path, "..", `${name}.ts`)),
+    );
+  return {
+    name: "library-chunk",
+    setup({ onLoad }) {
+      onLoad({ filter: /\.ts$/ }, ({ path }) => {
+        const source = readFileSync(path, "utf8");
+        if (library.has(path) || !importsLibrary(path, source)) return undefined;
+        return { contents: `${source}\nimport ${JSON.stringify(resolve(entry))};`, loader: "ts" };
+      });
+    },
+  };
+}
