@@ -12,7 +12,14 @@ export function recordingLoads(log) {
       appendFileSync(${JSON.stringify(log)}, url + "\\n");
       return next(url, context);
     }`;
-  const register = `import { register } from "node:module"; register(${JSON.stringify(script(hooks))});`;
+  // The hooks do not see what is loaded with `require`.
+  const register = `
+    import { appendFileSync } from "node:fs";
+    import Module, { register } from "node:module";
+    register(${JSON.stringify(script(hooks))});
+    process.on("exit", () =>
+      appendFileSync(${JSON.stringify(log)}, Object.keys(Module._cache).join("\\n") + "\\n"),
+    );`;
   return `--import=${script(register)}`;
 }
 
