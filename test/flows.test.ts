@@ -196,3 +196,21 @@ test("a step that is finishing can read tasks while the runtime closes", async (
   expect(seen).toEqual(["Buy one standing desk", "created", "The runtime is closed."]);
   await expect(run.runtime.show(id)).rejects.toThrow("The runtime is closed.");
 });
+
+test("a step that is finishing can store a signal for another task while the runtime closes", async () => {
+  let closing;
+  let told;
+  const run = shop(
+    [],
+    flowOf(async () => {
+      closing = run.runtime.close();
+      await run.runtime.signal({ topic: "mail", task: other.id }, { run: false });
+      told = (await run.runtime.log(other.id)).at(-1);
+      return { end: {} };
+    }),
+  );
+  const other = await run.start({ run: false });
+  await run.start();
+  await closing;
+  expect(told).toMatchObject({ type: "signalled", signal: { topic: "mail" } });
+});

@@ -159,10 +159,12 @@ function ownedBy(shared: Shared, owner: string, by?: string): Runtime {
       return fullView(services, (await runner.run(id)) ?? state);
     },
     async signal({ topic, id = randomUUID(), payload, task }, options) {
+      // Storing one runs nothing, so a step that is still finishing can hand on what it holds.
+      const find = options?.run === false ? readable : owned;
       const rows =
         task === undefined
           ? await store.tasks({ owner, topic, limit: MAX_LISTED })
-          : [await owned(task)];
+          : [await find(task)];
       const command = { type: "signal", signal: toJson({ id, topic, payload }) } as const;
       const states = await Promise.all(rows.map((row) => steered(row.id, () => command)));
       return Promise.all(states.map((state) => carryOn(state, options)));
