@@ -163,6 +163,17 @@ test("a task from the command line keeps what it could do, and gains nothing", a
   expect((await post(`/tasks/${id}/amend`, { tools })).status).toBe(403);
 });
 
+test("an amendment keeps a limit in dollars that it leaves out, and null removes it", async () => {
+  const model = { ...saying().model, price: { input: 1, output: 1 } };
+  const { post } = await served({ config: { model } });
+  const { body } = await post("/tasks?wait=true", running({ ...ASKING, budget: { usd: 2 } }));
+  const amended = async (budget) =>
+    (await post(`/tasks/${body.id}/amend?wait=true`, { budget })).body.budget;
+
+  expect(await amended({ turns: 9 })).toMatchObject({ turns: 9, usd: 2 });
+  expect(await amended({ usd: null })).toEqual({ ...DEFAULT_BUDGET, turns: 9 });
+});
+
 test("a drafted brief meets the settings however it is confirmed", async () => {
   const { post, home } = await served();
   const brief = { ...ASKING, constraints: [], tools: [], budget: DEFAULT_BUDGET };

@@ -5,7 +5,7 @@ import { connection, stayLive } from "./data/live.js";
 import { place, readPlace } from "./data/place.js";
 import type { RequestView, Session } from "./data/shapes.js";
 import { type Data, useData } from "./data/use-data.js";
-import { Inbox } from "./inbox/inbox.js";
+import { countOf, INBOX_PAGE, Inbox } from "./inbox/inbox.js";
 import { Icon, type IconName } from "./parts/icon.js";
 import { Empty, Loaded, Toast } from "./parts/states.js";
 import { Accounts } from "./screens/accounts.js";
@@ -43,13 +43,14 @@ export function App() {
 function Frame() {
   const [named, id] = useCell(place);
   const [name = "inbox", label = "Inbox"] = SCREENS.find(([one]) => one === named) ?? [];
-  const inbox = useData<RequestView[]>("/inbox");
+  const inbox = useData<RequestView[]>(`/inbox?limit=${INBOX_PAGE}`);
   const session = useData<Session>("/session", { fixed: true });
   const link = useCell(connection);
   const waiting = inbox.value?.length ?? 0;
+  const count = countOf(waiting);
   const main = useRef<HTMLElement>(null);
   const screen = `${name}/${name === "inbox" ? "" : id}`;
-  document.title = `${waiting > 0 ? `(${waiting}) ` : ""}${t(label)} · Behest`;
+  document.title = `${waiting > 0 ? `(${count}) ` : ""}${t(label)} · Behest`;
   useEffect(stayLive, []);
   useEffect(() => {
     main.current?.focus({ preventScroll: true });
@@ -67,7 +68,7 @@ function Frame() {
             <a key={one} href={`#/${one}`} aria-current={one === name ? "page" : undefined}>
               <Icon name={icon} />
               <span>{t(text)}</span>
-              {one === "inbox" && waiting > 0 && <b class="count">{waiting}</b>}
+              {one === "inbox" && waiting > 0 && <b class="count">{count}</b>}
             </a>
           ))}
         </nav>

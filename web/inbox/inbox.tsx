@@ -10,6 +10,13 @@ import { RequestCard } from "./request-card.js";
 import { iconOf, titleOf } from "./request-words.js";
 import { useKeys } from "./use-keys.js";
 
+/** The oldest requests are shown, and later ones come up as those are decided. */
+export const INBOX_PAGE = 200;
+
+export function countOf(shown: number, fetched = shown): string {
+  return fetched < INBOX_PAGE ? String(shown) : `${shown}+`;
+}
+
 export function Inbox({ requests: all, chosen }: { requests: RequestView[]; chosen?: string }) {
   // Those decided here leave at once, and do not wait for the list to be fetched again.
   const [decided, setDecided] = useState<string[]>([]);
@@ -44,7 +51,7 @@ export function Inbox({ requests: all, chosen }: { requests: RequestView[]; chos
         <header class="heading">
           <h1>{t("Inbox")}</h1>
           <p>
-            {t("{count} waiting for you", { count: requests.length })}
+            {t("{count} waiting for you", { count: countOf(requests.length, all.length) })}
             <span class="keys" aria-hidden="true">
               <kbd>J</kbd> <kbd>K</kbd>
             </span>

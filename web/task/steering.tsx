@@ -78,7 +78,10 @@ function Contents({
     const submit = (brief: Brief) => {
       const differs = ([key, part]: [string, unknown]) =>
         JSON.stringify(part) !== JSON.stringify(before[key as keyof Brief]);
-      return amend(Object.fromEntries(Object.entries(brief).filter(differs)));
+      const change = Object.fromEntries(Object.entries(brief).filter(differs));
+      // A limit that is left out stays as it is.
+      if (change.budget) change.budget = { ...brief.budget, usd: brief.budget.usd ?? null };
+      return amend(change);
     };
     return (
       <BriefEditor

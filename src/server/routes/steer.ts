@@ -11,7 +11,9 @@ const texts = z.array(z.string()).optional();
 const amendment = z
   .strictObject({
     ...shape.briefFields,
-    budget: shape.budget.partial(),
+    budget: shape.budget.partial().extend({
+      usd: shape.budget.shape.usd.nullable().describe("Null removes the limit."),
+    }),
     check: z
       .strictObject({
         official: texts.describe("Sources to add."),
@@ -55,7 +57,9 @@ export const STEERING = [
       await refusePrivate(call, check?.official ?? []);
       await runtime.amend(id, (before) => {
         const checked = check && amendCheck ? amendCheck(before, check) : before;
-        const brief = { ...checked, ...change, budget: { ...checked.budget, ...change.budget } };
+        const budget = { ...checked.budget, ...change.budget };
+        if (budget.usd === null) delete budget.usd;
+        const brief = { ...checked, ...change, budget };
         return admit(call, kind, brief as Brief, before);
       });
       return runtime.resume(id, query);
