@@ -28,6 +28,19 @@ export function nextTime({ cron, zone }: Schedule, after: number): number | unde
   return time?.getTime();
 }
 
+/** The last time up to `now`, found by halving from a known one. Croner's `previousRuns` can disagree with `nextTime`. */
+function lastTime(schedule: Schedule, known: number, now: number): number {
+  let last = known;
+  let end = now;
+  while (end - last >= 1000) {
+    const middle = Math.floor((last + end) / 2);
+    const time = nextTime(schedule, middle);
+    if (time !== undefined && time <= now) last = time;
+    else end = middle;
+  }
+  return last;
+}
+
 /** What to do at `now` about a schedule that fell due at `dueAt`: at most one run. */
 export function dueNow(schedule: Schedule, dueAt: number, now: number): Due {
   const times = [dueAt];
@@ -38,8 +51,7 @@ export function dueNow(schedule: Schedule, dueAt: number, now: number): Due {
   }
   const uncounted = next !== undefined && next <= now;
   if (uncounted) {
-    const pattern = new Cron(schedule.cron, { timezone: schedule.zone });
-    times.push(pattern.previousRuns(1, new Date(now + 1000))[0]?.getTime() ?? now);
+    times.push(lastTime(schedule, next as number, now));
     next = nextTime(schedule, now);
   }
   const mayRun = schedule.late !== false || now - (times.at(-1) as number) <= GRACE_MS;
