@@ -10,7 +10,8 @@ export function installPeers() {
   if (versionsMatch() && bindingLoads()) return;
   console.error("Installing the peers in bench/peers. This can take a few minutes.");
   const options = { cwd, stdio: ["ignore", process.stderr, process.stderr] };
-  if (!versionsMatch()) execSync("npm ci --ignore-scripts", options);
+  // Some peers declare Node 22 and run on 20, and `npm run` hands down our own `engine-strict`.
+  if (!versionsMatch()) execSync("npm ci --ignore-scripts --no-engine-strict", options);
   // LangGraph's saver is the one peer that needs an install script.
   execSync("npm rebuild better-sqlite3", options);
 }
