@@ -63,12 +63,11 @@ test.each([
 test.each([
   ["America/New_York", "2030-11-03T04:30Z"],
   ["Australia/Lord_Howe", "2031-04-05T14:00Z"],
-])("a late run is never in the future while clocks go back in %s", (zone, from) => {
+])("a late run is the current minute's while clocks go back in %s", (zone, from) => {
   for (let step = 0; step < 4; step++) {
     const now = at(from) + step * 2_399_900;
     const due = dueNow({ cron: "* * * * *", zone }, at("2030-01-07T09:00Z"), now);
-    expect(due.run).toBeLessThanOrEqual(now);
-    expect(due.run).toBeGreaterThanOrEqual(now - 3_660_000);
-    expect(due.next).toBeGreaterThan(now);
+    const minute = now - (now % 60_000);
+    expect(due).toMatchObject({ run: minute, next: minute + 60_000 });
   }
 });
